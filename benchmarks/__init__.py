@@ -1,0 +1,1 @@
+"""Seeded benchmarks, each beside its peer in the same run. `make bench` runs them."""

@@ -1,0 +1,100 @@
+"""Cards, known or not.
+
+A card is the set of faces that it could be, held as a bit mask. The seven of hearts has one bit, `7?` has four and
+`?` has all 53, so "could this be that?" is a single `&`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+ACE, JACK, QUEEN, KING, JOKER_RANK = 1, 11, 12, 13, 14
+RANKS = range(ACE, KING + 1)
+RANK_LETTERS = dict(zip(RANKS, ["A", *map(str, range(2, 11)), "J", "Q", "K"], strict=True))
+RANK_WORDS = dict(enumerate("ace two three four five six seven eight nine ten jack queen king".split(), ACE))  # noqa: SIM905
+SUITS = "SHDC"
+SUIT_SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
+SUIT_WORDS = dict(zip(SUITS, ["spades", "hearts", "diamonds", "clubs"], strict=True))
+
+RANK_FACES = {rank: 0b1111 << 4 * (rank - 1) for rank in RANKS} | {JOKER_RANK: 1 << 52}
+ALL_FACES = (1 << 53) - 1
+
+
+class Card:
+    """One card, as far as it is known. Equal cards are the same object: get them from `card_with`."""
+
+    __slots__ = ("faces", "known", "rank", "suit")
+
+    def __init__(self, faces: int) -> None:
+        self.faces = faces
+        self.known = faces.bit_count() == 1
+        rank, suit = divmod(faces.bit_length() - 1, 4)
+        self.rank = 0 if faces & ~RANK_FACES[rank + 1] else rank + 1
+        self.suit = SUITS[suit] if self.known and self.rank != JOKER_RANK else ""
+
+    def could_be(self, other: Card) -> bool:
+        return bool(self.faces & other.faces)
+
+    def narrowed(self, faces: int) -> Card:
+        """This card, now known to be among `faces`, which must not rule it out."""
+        return card_with(self.faces & faces)
+
+    def possibilities(self) -> Iterator[Card]:
+        """Every known card that this one could be."""
+        faces = self.faces
+        while faces:
+            yield card_with(faces & -faces)
+            faces &= faces - 1
+
+    @property
+    def code(self) -> str:
+        """As the notation spells it: `10H`, `7?`, `JK`, `?`."""
+        if self.rank == JOKER_RANK:
+            return "JK"
+        return f"{RANK_LETTERS[self.rank]}{self.suit or '?'}" if self.rank else "?"
+
+    def __str__(self) -> str:
+        return RANK_LETTERS[self.rank] + SUIT_SYMBOLS[self.suit] if self.suit else self.code
+
+    def __repr__(self) -> str:
+        return self.code
+
+    def __reduce__(self) -> tuple[object, tuple[int]]:
+        return card_with, (self.faces,)
+
+
+@cache
+def card_with(faces: int) -> Card:
+    return Card(faces)
+
+
+@cache
+def card_of(rank: int, suit: str = "") -> Card:
+    """The card of a rank and suit, or with no suit any card of the rank."""
+    return card_with(1 << 4 * (rank - 1) + SUITS.index(suit) if suit else RANK_FACES[rank])
+
+
+def faces_of(cards: Iterable[Card]) -> int:
+    faces = 0
+    for card in cards:
+        faces |= card.faces
+    return faces
+
+
+def in_order(cards: Iterable[Card]) -> list[Card]:
+    """As someone would fan them: by rank and suit, with unknown cards last."""
+    return sorted(cards, key=lambda card: (not card.rank, card.faces))
+
+
+def show_cards(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards)) or "none"
+
+
+def rank_plural(rank: int) -> str:
+    return "sixes" if rank == 6 else RANK_WORDS[rank] + "s"
+
+
+UNKNOWN = card_with(ALL_FACES)
+JOKER = card_of(JOKER_RANK)
+DECK = tuple(card_of(rank, suit) for rank in RANKS for suit in SUITS)

@@ -1,0 +1,1 @@
+"""The record notation, read and written. docs/notation.md describes it."""

@@ -1,0 +1,146 @@
+"""The lines that start with a key, other than those that name players."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from engine.card_names import card_named, rank_named
+from engine.cards import JOKER
+from engine.notation.phrases import Word, read_card
+from engine.notation.statements import (
+    Audio,
+    Field,
+    Misread,
+    Photo,
+    Players,
+    Private,
+    Publish,
+    Statement,
+    Story,
+    Upcard,
+    Wild,
+)
+from engine.notation.text import fold, plain, tidy_name
+from engine.problems import Code
+from engine.wording import nearest
+
+HAND_HEADING = re.compile(r"hand[ :]*#? *([0-9]{1,9})?[ .,:]*", re.IGNORECASE)
+NOT_IN_NAMES = ':,;"#@>'
+NOBODY = ("nobody", "no one", "no-one")
+_PHOTO_FILE = re.compile(r"(.+?\.(?:jpe?g|png|gif|webp|heic|heif|tiff?|bmp|avif))(?:[.,]?$|,? +)", re.IGNORECASE)
+_QUOTED = re.compile(r'"([^"]+)"(?:[.,]?$|,? +)')
+
+
+def without_stop(text: str) -> str:
+    return plain(text).strip(" .,;")
+
+
+def _needed(key: str, text: str) -> str:
+    if not text:
+        raise Misread(f"nothing follows '{key}:'")
+    return text
+
+
+def _wild(text: str) -> Wild:
+    word = without_stop(text).lower()
+    card = card_named(word)
+    if word in ("none", "jokers") or card is JOKER:
+        return Wild("none")
+    if word == "?":
+        return Wild("?")
+    if rank := rank_named(word) or (card and card.rank):
+        return Wild(rank)
+    raise Misread(f"'{text}' is not a rank; write it like 7, Q or sevens, or ? if nobody noted it")
+
+
+def _upcard(text: str) -> Upcard:
+    word = without_stop(_needed("Upcard", text))
+    return Upcard(None if word.lower() == "none" else read_card(Word(word, 0)))
+
+
+def _audio(text: str) -> Audio:
+    quoted = _QUOTED.fullmatch(plain(text))
+    return Audio(text[1 : quoted.end(1)] if quoted else _needed("Audio", text.rstrip(" .,")))
+
+
+def _photo(text: str) -> Photo:
+    file = _QUOTED.match(plain(text)) or _PHOTO_FILE.match(plain(text))
+    if not file:
+        raise Misread("a photo needs its file name with the ending, as in 'Photo: score-paper.jpg The paper'")
+    return Photo(text[file.start(1) : file.end(1)], text[file.end() :].strip())
+
+
+def _publish(text: str) -> Publish:
+    match without_stop(text).lower():
+        case "no":
+            return Publish("no")
+        case "stories":
+            return Publish("stories")
+        case "yes":
+            return Publish("yes")
+    raise Misread(f"'Publish:' can be no, stories or yes, not '{text}'")
+
+
+def _players(text: str) -> Players:
+    written = [text[match.start() : match.end()] for match in re.finditer("[^,;]+", plain(text).rstrip(" .,;"))]
+    names = [tidy_name(name.strip("\u200b\u200e\u200f\ufeff")) for name in written]
+    seen = set()
+    for name in names:
+        if not fold(name):
+            raise Misread("a name is missing between two commas", code=Code.BAD_HEADER)
+        if fault := name_fault(name) or ("is listed twice" if fold(name) in seen else ""):
+            raise Misread(f"'{name}' {fault}", max(text.rfind(name), 0), len(name), Code.BAD_HEADER)
+        seen.add(fold(name))
+    if len(names) < 2:
+        raise Misread("a game needs at least two players, with commas between them", code=Code.BAD_HEADER)
+    return Players(tuple(names))
+
+
+def name_fault(name: str) -> str:
+    """Why a person cannot be called this in a record, or nothing."""
+    if any(character in NOT_IN_NAMES for character in plain(name)):
+        return f"cannot be a name: names may not hold any of {' '.join(NOT_IN_NAMES)}"
+    if fold(name) in KEYS or fold(name) in NOBODY or HAND_HEADING.fullmatch(name):
+        return "cannot be a name, because it is a word of the notation"
+    return ""
+
+
+FIELD_KEYS = ("Title", "Date", "Place", "Source", "Notation", "Rules", "House", "Told by", "About")
+READERS: dict[str, Callable[[str], Statement]] = {key.lower(): partial(Field, key) for key in FIELD_KEYS} | {
+    "players": _players,
+    "wild": _wild,
+    "upcard": _upcard,
+    "audio": _audio,
+    "photo": _photo,
+    "story": lambda text: Story(_needed("Story", text)),
+    "private": Private,
+    "publish": _publish,
+}
+KEYS = {
+    key: key.capitalize()
+    for key in (*READERS, "winner", "dealer", "out", "score", "total", "adjust", "hand", "gap", "bleep")
+}
+
+
+def privacy_word_like(word: str) -> str | None:
+    """The privacy key that a word may be a slip for. Such a slip must never pass as a title or a speaker."""
+    return nearest(word, ("Private", "Publish", "Bleep"), cutoff=0.72)
+
+
+def could_be_title(line: str) -> bool:
+    """Whether a line above the first key is a title, and not a slip for something that matters."""
+    words = re.findall(r"\w+", line.lower())
+    before_colon, colon, _ = line.partition(":")
+    if (
+        not words
+        or line.startswith("@")
+        or (colon and (" " not in before_colon.strip() or nearest(before_colon, KEYS)))
+    ):
+        return False
+    if any(nearest(word, ["publish"], cutoff=0.8) for word in words) or words[0] == "private" == "".join(words):
+        return False
+    if privacy_word_like(words[0]) and words[1:] in ([], ["no"], ["stories"]):
+        return False
+    return not re.match(r"(?i)house .*=|rules \S+( \S+)?$|players .*,|date \d|audio .*\.\w+$", line)

@@ -1,0 +1,197 @@
+"""Reads one line of a record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from engine.notation.actions import read_actions
+from engine.notation.figures import read_figures
+from engine.notation.keys import (
+    HAND_HEADING,
+    KEYS,
+    NOBODY,
+    READERS,
+    could_be_title,
+    name_fault,
+    privacy_word_like,
+    without_stop,
+)
+from engine.notation.statements import (
+    BLEEP,
+    GAP,
+    Dealer,
+    Figures,
+    HandStart,
+    Line,
+    Misread,
+    Note,
+    Out,
+    Private,
+    Span,
+    Speech,
+    Statement,
+    TitleLine,
+    Unreadable,
+    Winner,
+)
+from engine.notation.text import HIDDEN_WORDS, fold, plain, remark_start, tidy_name
+from engine.notation.times import read_span
+from engine.problems import Problem
+from engine.wording import did_you_mean, listed
+
+_SIC = re.compile(r"[(\[] *sic\.? *[)\]][ .,;]*$", re.IGNORECASE)
+_SPEECH = re.compile(r"""(?:"(.*)"|'(.*)')[ .,]*""")
+_MARKS: dict[str, Statement] = {"gap": GAP, "bleep": BLEEP, "private": Private("")}
+_FIGURE_KEYS: dict[str, Literal["Score", "Total", "Adjust"]] = {"score": "Score", "total": "Total", "adjust": "Adjust"}
+
+
+class Layout(NamedTuple):
+    """Where the parts of a line are. Its statement runs from `start` to `end`, and its value starts at `value`."""
+
+    plain: str
+    time: Span | None
+    start: int
+    value: int
+    end: int
+    sic: bool
+    remark: int
+
+
+def layout_of(text: str) -> Layout:
+    line = plain(text)
+    remark = remark_start(line)
+    content = line[:remark].rstrip()
+    start = len(content) - len(content.lstrip())
+    time = None
+    if content.startswith("@", start):
+        time, start = read_span(content)
+    sic = None
+    if (
+        (")" in content or "]" in content)
+        and not content.startswith(">", start)
+        and (sic := _SIC.search(content, start))
+    ):
+        content = content[: sic.start()].rstrip()
+    end = max(len(content), start)
+    colon = content.find(":", start)
+    value = end - len(content[colon + 1 :].lstrip()) if colon >= 0 else start
+    return Layout(line, time, start, value, end, bool(sic), remark)
+
+
+class LineReader:
+    """Reads lines for a record with these players. With none known, any name is accepted and no figure is read."""
+
+    def __init__(self, players: Iterable[str] = ()) -> None:
+        self.players: dict[str, str] = {}
+        for name in players:
+            self.players.setdefault(fold(name), name)
+        # Who bare figures belong to. None once the seats have changed.
+        self.bare_order: tuple[str, ...] | None = None
+
+    def spelling(self, name: str) -> str:
+        """A name as it was first written."""
+        return self.players.get(fold(name), name)
+
+    def read(self, number: int, text: str, *, title_allowed: bool = False) -> Line:
+        """Never fails: a line that cannot be read says `Unreadable`."""
+        layout = None
+        try:
+            layout = layout_of(text)
+            says = self._statement(text, layout, title_allowed)
+        except Misread as misread:
+            problem = Problem(misread.code, number, misread.message, column=misread.at + 1, width=misread.width)
+            return Line(number, text, Unreadable(problem), layout.time if layout else None)
+        return Line(number, text, says, layout.time, layout.sic, text[layout.remark :].rstrip())
+
+    def _statement(self, text: str, layout: Layout, title_allowed: bool) -> Statement | None:
+        line, time, start, value, end, sic, _ = layout
+        content = line[start:end]
+        if not content:
+            if time or sic:
+                raise Misread(
+                    "a time needs something after it" if time else "(sic) goes at the end of the line it is for"
+                )
+            return None
+        if ("[[" in content or "]]" in content) and (odd := re.search(r"\[\[|\]\]", HIDDEN_WORDS.sub(_blank, content))):
+            raise Misread("a hidden word needs [[ before it and ]] after it", start + odd.start(), 2)
+        if content[0] == ">":
+            return Note(text[start + 1 : end].strip())
+        key = line[start : line.find(":", start)].rstrip() if value > start else ""
+        folded = fold(key)
+        if folded in self.players or (folded in KEYS and folded not in ("hand", "gap", "bleep")):
+            try:
+                return self._keyed(folded, line[value:end], text[value:end])
+            except Misread as misread:
+                raise Misread(misread.message, value + misread.at, misread.width or end - value, misread.code) from None
+        if heading := HAND_HEADING.fullmatch(content):
+            return HandStart(int(heading[1]) if heading[1] else None)
+        if mark := _MARKS.get(content.rstrip(" .,:").lower()):
+            return mark
+        if key and line[value:end].startswith(('"', "'")):
+            return self._visitor(text[start : start + len(key)], line[value:end], text[value:end], start)
+        if title_allowed and not time and could_be_title(content):
+            return TitleLine(text[start:end])
+        if key and not self.players and folded not in KEYS:
+            try:
+                return read_actions(tidy_name(key), line[value:end])
+            except Misread:
+                pass
+        raise self._unknown(key, content, start)
+
+    def _keyed(self, key: str, value: str, as_typed: str) -> Statement:
+        if key in self.players:
+            if value.startswith(('"', "'")):
+                return _speech(self.players[key], value, as_typed)
+            return read_actions(self.players[key], value)
+        if key in READERS:
+            return READERS[key](as_typed)
+        if key in _FIGURE_KEYS:
+            entries = read_figures(value, self.players, self.bare_order, signed=key == "adjust") if self.players else ()
+            return Figures(_FIGURE_KEYS[key], entries)
+        name = without_stop(value)
+        if key == "out" and fold(name) in NOBODY:
+            return Out(None)
+        if not name:
+            raise Misread(f"'{KEYS[key]}:' needs a player's name")
+        if self.players and fold(name) not in self.players:
+            raise Misread(f"'{name}' is not one of the players{did_you_mean(name, self.players.values())}")
+        player = self.spelling(name)
+        return Out(player) if key == "out" else Dealer(player) if key == "dealer" else Winner(player)
+
+    def _visitor(self, name: str, value: str, as_typed: str, at: int) -> Speech:
+        if fault := name_fault(name):
+            raise Misread(f"'{name}' {fault}", at, len(name))
+        if slip_for := privacy_word_like(name):
+            raise Misread(f"'{name}' looks like a slip for '{slip_for}'; if it is a name, add to it", at, len(name))
+        return _speech(tidy_name(name), value, as_typed)
+
+    def _unknown(self, key: str, content: str, at: int) -> Misread:
+        known = [*self.players.values(), *KEYS.values()]
+        word = key or content.split()[0]
+        if fold(word) in ("hand", "gap", "bleep"):
+            example = {"hand": "'Hand 2'", "gap": "'Gap'", "bleep": "'@14:02-14:03 Bleep'"}[fold(word)]
+            return Misread(
+                f"this line should say no more than {example}; a note can follow on a line that starts with >"
+            )
+        if key:
+            hint = did_you_mean(key, known) or (
+                f" (the players are {listed(self.players.values())})" if self.players else ""
+            )
+            return Misread(f"'{key}' is not a player or a key{hint}", at, len(key))
+        if fold(word) in self.players or fold(word) in KEYS:
+            return Misread(f"a colon is missing after '{word}'", at, len(word))
+        hint = did_you_mean(word, known) or "; a note starts with >, and a private remark with #"
+        return Misread(f"cannot read this line{hint}", at, len(content))
+
+
+def _speech(speaker: str, value: str, as_typed: str) -> Speech:
+    quoted = _SPEECH.fullmatch(value)
+    if not quoted:
+        raise Misread("something said has to end with its closing quote, and nothing can follow that")
+    return Speech(speaker, as_typed[quoted.start(quoted.lastindex or 1) : quoted.end(quoted.lastindex or 1)].strip())
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])

@@ -1,0 +1,49 @@
+"""Text as people and their editors really type it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+
+# One character for one, so that a column in the plain text is the same column in the file.
+_PLAIN = str.maketrans(
+    dict.fromkeys("“”„‟«»″＂", '"')
+    | dict.fromkeys("‘’‚‛′", "'")
+    | dict.fromkeys("‐‑‒–—−﹣－", "-")
+    | dict.fromkeys("\t\x0b\x0c\x1a\xa0\u1680\u202f\u205f\u3000\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff", " ")
+    | {chr(space): " " for space in range(0x2000, 0x200B)}
+    | {"：": ":", "，": ",", "；": ";", "❤": "♥"}
+)
+# After a space, unless a digit follows. Within a quoted file name a `#` is never a remark, which `remark_start` knows.
+_REMARK = re.compile(r"(?<= )#(?![0-9])")
+_QUOTED_FILE = re.compile(r' *(?:@[^A-Za-z]*)?(?:audio|photo) *: *"[^"]*"', re.IGNORECASE)
+HIDDEN_WORDS = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]")
+
+
+def plain(text: str) -> str:
+    """With straight quotes, ordinary spaces and hyphens."""
+    return text if text.isascii() and text.isprintable() else text.translate(_PLAIN)
+
+
+def remark_start(line: str) -> int:
+    """Where the private remark of a plain line starts, or the line's length."""
+    if "#" not in line:
+        return len(line)
+    if line.lstrip().startswith("#"):
+        return line.index("#")
+    file_name = _QUOTED_FILE.match(line)
+    remark = _REMARK.search(line, file_name.end() if file_name else 0)
+    return remark.start() if remark else len(line)
+
+
+def tidy_name(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+@lru_cache(maxsize=1024)
+def fold(text: str) -> str:
+    """The form in which two spellings of one name or key are equal."""
+    return tidy_name(plain(text)).casefold().rstrip(". ")

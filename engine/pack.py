@@ -1,0 +1,78 @@
+"""The pack in one hand: how many of each card there are, which are wild, and what each is worth."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from math import gcd
+
+from engine.cards import ACE, DECK, JOKER, JOKER_RANK, RANK_FACES, Card
+from engine.rules import Rules
+
+
+class Pack:
+    """A rule set made definite by the number of players and the wild rank. Get one from `pack_for`."""
+
+    def __init__(self, rules: Rules, players: int, wild_rank: int | None) -> None:
+        self.rules = rules
+        self.wild_rank = wild_rank
+        self.decks = rules.decks_for(players)
+        self.jokers = self.decks * rules.jokers
+        self.size = self.decks * len(DECK) + self.jokers
+        self.wild_faces = (JOKER.faces if self.jokers else 0) | (RANK_FACES[wild_rank] if wild_rank else 0)
+        self._printed = dict(rules.card_points)
+        self.values = {card: self._value(card) for card in ((*DECK, JOKER) if self.jokers else DECK)}
+
+    def copies(self, card: Card) -> int:
+        """How many there are of a known card, or of a whole rank."""
+        if card.rank == JOKER_RANK:
+            return self.jokers
+        return self.decks if card.known else 4 * self.decks
+
+    def could_be_wild(self, card: Card) -> bool:
+        return bool(card.faces & self.wild_faces)
+
+    def table_value(self, card: Card, stands_for: Card, low: bool) -> int:
+        """What a known card scores on the table, where `low` means that it lies below a 2."""
+        rules = self.rules
+        if card is JOKER:
+            if rules.table_joker != "as-card":
+                return rules.joker if rules.table_joker is None else rules.table_joker
+            card = stands_for
+        elif card.rank == self.wild_rank and rules.wild_card is not None:
+            return rules.wild_card
+        if low and card.rank == ACE and rules.low_ace is not None:
+            return rules.low_ace
+        return self._printed_value(card)
+
+    def value_is_fixed(self, card: Card) -> bool:
+        """Whether a card scores the same wherever on the table it goes."""
+        if card.could_be(JOKER) and self.jokers and self.rules.table_joker == "as-card":
+            return False
+        return not (card.faces & RANK_FACES[ACE] and self.rules.low_ace is not None)
+
+    def _value(self, card: Card) -> int:
+        if card is JOKER:
+            return self.rules.joker
+        if card.rank == self.wild_rank and self.rules.wild_card is not None:
+            return self.rules.wild_card
+        return self._printed_value(card)
+
+    def _printed_value(self, card: Card) -> int:
+        if card in self._printed:
+            return self._printed[card]
+        return next(points for rank, points in self._printed.items() if not rank.known and rank.could_be(card))
+
+
+@lru_cache(maxsize=256)
+def pack_for(rules: Rules, players: int, wild_rank: int | None) -> Pack:
+    return Pack(rules, players, wild_rank)
+
+
+def point_step(rules: Rules) -> int:
+    """What every score is a multiple of: 5, where all values are fives."""
+    values = [*dict(rules.card_points).values(), rules.out_bonus, rules.low_ace]
+    if rules.wild != "none":
+        values.append(rules.wild_card)
+    if rules.jokers:
+        values += [rules.joker, None if rules.table_joker == "as-card" else rules.table_joker]
+    return gcd(*(value for value in values if value)) or 1

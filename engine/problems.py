@@ -1,0 +1,86 @@
+"""What can be wrong with a record, as values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from engine.cards import Card
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Code(StrEnum):
+    SYNTAX = "syntax"
+    BAD_HEADER = "bad-header"
+    WRONG_DEALER = "wrong-dealer"
+    WRONG_TURN = "wrong-turn"
+    BAD_DEAL = "bad-deal"
+    TOO_MANY_COPIES = "too-many-copies"
+    NOT_HELD = "not-held"
+    NOT_IN_PILE = "not-in-pile"
+    BAD_TURN = "bad-turn"
+    BAD_SPREAD = "bad-spread"
+    NO_FIT = "no-fit"
+    BAD_SWAP = "bad-swap"
+    TAKE_NOT_PLAYED = "take-not-played"
+    FLOATER_MUST_DRAW = "floater-must-draw"
+    MUST_PLAY = "must-play"
+    FIRST_TURN_OUT = "first-turn-out"
+    HAND_OVER = "hand-over"
+    HAND_UNFINISHED = "hand-unfinished"
+    GAME_OVER = "game-over"
+    WRONG_COUNT = "wrong-count"
+    WRONG_SCORE = "wrong-score"
+    WRONG_RESULT = "wrong-result"
+    ODD_SCORE = "odd-score"
+    BAD_AUDIO = "bad-audio"
+    TOO_LARGE = "too-large"
+    UNCONFIRMED = "unconfirmed"
+    ASSUMED = "assumed"
+
+
+class Fix(NamedTuple):
+    """A repair that has been replayed: `text` takes the place of line `line`, and may be more than one line."""
+
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something to tell the author of a record. Lines and columns count from 1; a `width` of 0 is the whole line."""
+
+    code: Code
+    line: int
+    message: str
+    severity: Severity = "error"
+    column: int = 1
+    width: int = 0
+    details: tuple[str, ...] = ()
+    remedy: str = ""
+    fixes: tuple[Fix, ...] = ()
+
+
+def has_errors(problems: Iterable[Problem]) -> bool:
+    return any(problem.severity == "error" for problem in problems)
+
+
+class Illegal(Exception):
+    """A move, deal or figure that the rules or the cards do not allow.
+
+    `excusable` says whether the table could have let it stand, which a record marks with `(sic)`.
+    """
+
+    def __init__(self, code: Code, message: str, card: Card | None = None, *, excusable: bool = False) -> None:
+        super().__init__(code, message, card)
+        self.code = code
+        self.message = message
+        self.card = card
+        self.excusable = excusable
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,126 @@
+"""What a hand scores, and who has won the game."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, reduce
+
+from engine.cards import ACE, DECK, JOKER, RANKS, Card, card_of
+from engine.holding import Holding
+from engine.pack import Pack
+from engine.points import Picks, Points
+from engine.position import Position
+from engine.rules import Rules
+from engine.spreads import Played
+from engine.whereabouts import unseen
+
+
+def total_of(parts: Iterable[Points]) -> Points:
+    return reduce(Points.plus, parts, Points())
+
+
+def caught_seats(rules: Rules, seat: int, out: int | None, players: int) -> list[int]:
+    """Whose unplayed cards are part of a player's score."""
+    if seat == out:
+        return [other for other in range(players) if other != seat] if rules.caught == "to-winner" else []
+    return [seat] if rules.caught == "subtract" else []
+
+
+def hand_score(rules: Rules, table: Points, caught: Points, *, is_out: bool) -> Points:
+    """A player's score from what they played, and what the hands of `caught_seats` are worth."""
+    return table.plus(caught).plus(Points(rules.out_bonus)) if is_out else table.minus(caught)
+
+
+def table_values(pack: Pack, played: Played) -> set[int]:
+    """What one card on the table could be worth."""
+    card, stands_for, _, below_two = played
+    if card.known and stands_for.rank and stands_for.rank != ACE:
+        return {pack.table_value(card, stands_for, below_two)}
+    parts = [stands_for] if stands_for.rank and card.known else [*DECK, *map(card_of, RANKS)]
+    # Where the card or its place is unknown, the table's shape does not say whether an ace is low.
+    lows = (below_two,) if card.known and stands_for.rank else (False, True)
+    return {
+        pack.table_value(face, part, low)
+        for face in card.possibilities()
+        if face in pack.values
+        for part in (parts if face is JOKER else [face])
+        if card.known or face is not JOKER or part.could_be(card) or part.could_be(stands_for)
+        for low in lows
+    } or {0}
+
+
+def played_by(position: Position, seat: int) -> list[Played]:
+    return [played for spread in position.spreads for played in spread.cards if played.seat == seat]
+
+
+class Count:
+    """The count at the end of a hand: what each player's cards are worth, or could be where some were never seen."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.pack = position.pack
+
+    @cached_property
+    def _unseen(self) -> Counter[Card]:
+        return unseen(self.position)
+
+    def table(self, seat: int) -> Points:
+        return total_of(Points.one_of(table_values(self.pack, played)) for played in played_by(self.position, seat))
+
+    def caught(self, seats: Sequence[int]) -> Points:
+        """What the cards left in some hands are worth together."""
+        hands = [self.position.hands[seat] for seat in seats]
+        certain = [card for hand in hands for card in hand.cards]
+        known = Points(sum(self.pack.values[card] for card in certain if card.known))
+        # Equally unknown cards are picked from the unseen ones together, so that no copy is counted twice.
+        unknown = [self._picked([card] * count, count) for card, count in Counter(certain).items() if not card.known]
+        return total_of([known, *unknown, *(self._doubtful(hand) for hand in hands if hand.debts)])
+
+    def _doubtful(self, hand: Holding) -> Points:
+        return self._picked(hand.unspent(), hand.size - len(hand.cards))
+
+    def _picked(self, cards: list[Card], count: int) -> Points:
+        """What `count` of these cards could be worth."""
+        values = self.pack.values
+        picks = Picks(count)
+        picks.offer(values[card] for card in cards if card.known)
+        for card, copies in Counter(cards).items():
+            if not card.known:
+                picks.offer_some((values[face] for face in self._unseen.elements() if face.could_be(card)), copies)
+        return picks.total() or total_of([Points.one_of(values.values())] * count)
+
+
+def final_scores(position: Position) -> list[int]:
+    """Each seat's score for a finished hand in which every card is known."""
+    count, rules, players = Count(position), position.pack.rules, len(position.players)
+    caught = [count.caught(caught_seats(rules, seat, position.out, players)) for seat in range(players)]
+    return [
+        hand_score(rules, count.table(seat), caught[seat], is_out=seat == position.out).low for seat in range(players)
+    ]
+
+
+def winner_after_hand(rules: Rules, totals: Mapping[str, int | None], out: str | None) -> str | None:
+    """Who is known to have won, given the totals of those at the table and who just went out."""
+    if rules.target is None:
+        return None
+    if rules.win == "going-out":
+        total = totals.get(out) if out else None
+        return out if total is not None and total >= rules.target else None
+    known = [total for total in totals.values() if total is not None]
+    if len(known) < len(totals) or max(known) < rules.target or known.count(max(known)) > 1:
+        return None
+    return next(player for player, total in totals.items() if total == max(known))
+
+
+def could_have_won(rules: Rules, player: str, totals: Mapping[str, int | None], outs: Iterable[str | None]) -> bool:
+    """Whether a player may have won, for all that the totals show. `outs` are those who may just have gone out."""
+    if rules.target is None:
+        return True
+    if player not in totals or (rules.win == "going-out" and player not in outs):
+        return False
+    total = totals[player]
+    if total is None:
+        return True
+    others = [other for name, other in totals.items() if name != player and other is not None]
+    return total >= rules.target and (rules.win == "going-out" or all(total > other for other in others))

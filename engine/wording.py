@@ -1,0 +1,27 @@
+"""Small helpers for sentences that people read."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice that `word` is most likely a slip for."""
+    from difflib import get_close_matches  # Only mistakes need it, and start-up time matters.
+
+    folded = {choice.casefold(): choice for choice in choices}
+    matches = get_close_matches(word.casefold()[:100], folded, n=1, cutoff=cutoff)
+    return folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A clause to end a message with, or nothing."""
+    match = nearest(word, choices)
+    return f" (did you mean {match}?)" if match else ""
