@@ -1,0 +1,1 @@
+"""Recordings: finding them, measuring them, and making what is published from them. The originals are only read."""

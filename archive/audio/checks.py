@@ -1,0 +1,65 @@
+"""What `rummy check` says of a record's tapes and photos."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from archive.audio.ffmpeg import BadRecording
+from archive.audio.media import MediaNotFound, Recording, find_media, recording_at
+from archive.folder import Archive
+from engine.notation.record import Record
+from engine.notation.statements import BLEEP, HandStart, Line, Photo, Private, Turn
+from engine.notation.tape import Side, sides_of
+from engine.notation.times import spell_time
+from engine.problems import Code, Problem
+
+# Players show whole seconds, rounded either way, so a time copied from the very end of a tape may overshoot.
+_ROUNDING = 1.0
+
+
+def media_problems(archive: Archive, path: Path, record: Record) -> list[Problem]:
+    problems: list[Problem] = []
+    for side in sides_of(record.lines):
+        problems += side_problems(side, open_side(archive, path, side))
+    for line in record.lines:
+        if isinstance(line.says, Photo):
+            try:
+                find_media(archive, path, line.says.file)
+            except MediaNotFound as missing:
+                problems.append(line.problem(Code.BAD_AUDIO, str(missing), "warning"))
+    return problems
+
+
+def open_side(archive: Archive, record: Path, side: Side) -> Recording | Problem | None:
+    """The side's recording, or why it cannot be used. None for the lines above the first `Audio:`."""
+    if side.heading is None:
+        return None
+    try:
+        return recording_at(archive, find_media(archive, record, side.file))
+    except MediaNotFound as missing:
+        return side.heading.problem(Code.BAD_AUDIO, str(missing), "warning")
+    except BadRecording as bad:
+        return side.heading.problem(Code.BAD_AUDIO, f"'{side.file}' {bad.cause}", "warning")
+
+
+def is_silencing(line: Line) -> bool:
+    return line.says is BLEEP or isinstance(line.says, Private)
+
+
+def side_problems(side: Side, recording: Recording | Problem | None) -> Iterator[Problem]:
+    if isinstance(recording, Problem):
+        yield recording
+    last_play: tuple[Line, float] | None = None
+    for line, start, end in side.timed():
+        if isinstance(recording, Recording) and max(start, end or 0) > recording.seconds + _ROUNDING:
+            message = f"this is past the end of '{side.file}', which is {spell_time(round(recording.seconds, 1))} long"
+            yield line.problem(Code.BAD_AUDIO, message)
+        elif recording is None and is_silencing(line):
+            message = "no 'Audio:' line above says which recording this is on, so no sound at all will be published"
+            yield line.problem(Code.BAD_AUDIO, message, "warning")
+        elif isinstance(line.says, Turn | HandStart):
+            if last_play and start < last_play[1]:
+                message = f"play runs backwards here: line {last_play[0].number} was at {spell_time(last_play[1])}"
+                yield line.problem(Code.BAD_AUDIO, message, "warning")
+            last_play = line, start

@@ -1,0 +1,93 @@
+"""What several commands share: their arguments, finding records, and laying out results."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from archive.errors import ArchiveError
+from archive.folder import Archive, records_in, root_of
+from archive.reports import printable, width_of
+from archive.settings import Settings
+from engine.rules import Rules, RulesError, rules_named
+
+ANY_PATH = click.Path(path_type=Path, readable=False)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for other programs.")
+archive_argument = click.argument("folder", metavar="[ARCHIVE]", type=FOLDER, default=".")
+
+
+def tell(message: str) -> None:
+    """Progress and notices go to standard error, so that standard output holds only results."""
+    if message:
+        click.echo(message, err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def figure(points: int | None) -> str:
+    return "?" if points is None else f"{points:,}"
+
+
+def print_table(rows: Sequence[Sequence[str]], right_aligned: Sequence[int] = ()) -> None:
+    """The first row is the heading."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(width_of(row[column]) for row in cells) for column in range(len(cells[0]))]
+    for number, row in enumerate(cells):
+        gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
+        line = "  ".join(gaps[at] + cell if at in right_aligned else cell + gaps[at] for at, cell in enumerate(row))
+        click.secho(line.rstrip(), bold=number == 0)
+
+
+def rules_option_value(name: str, settings: Settings) -> Rules:
+    try:
+        return rules_named(name, settings.rule_sets)
+    except RulesError as error:
+        raise click.UsageError(str(error)) from None
+
+
+class Records:
+    """The records that some paths name, each with its archive. What goes wrong is told, and the rest still come."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.paths = paths or [Path()]
+        self.missing = False
+        self.faulty = False
+        self._archives: dict[Path, Archive] = {}
+
+    def __iter__(self) -> Iterator[tuple[Path, Archive]]:
+        for path in self.paths:
+            if not path.is_dir():
+                self.missing = self.missing or not path.exists()
+                yield path, self.archive_of(path)
+                continue
+            archive = self.archive_of(path)
+            records = records_in(path)
+            if not records:
+                tell(f"There are no records (files ending in .rummy) in {path.absolute()}")
+            for record in records:
+                # A folder of archives: each record goes by the settings nearest to it.
+                own_root = root_of(record.parent)
+                is_nested = own_root != archive.root and (own_root / "rummy.toml").exists()
+                yield record, self.archive_of(record) if is_nested else archive
+
+    def archive_of(self, path: Path) -> Archive:
+        root = root_of(path)
+        if root not in self._archives:
+            try:
+                self._archives[root] = Archive.at(root)
+            except ArchiveError as error:
+                tell(f"Error: {error}\nCarrying on without these settings.")
+                self._archives[root], self.faulty = Archive(root, Settings()), True
+        return self._archives[root]
+
+    def exit_status(self, *, errors: bool) -> int:
+        return 2 if self.missing else int(errors or self.faulty)

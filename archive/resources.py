@@ -1,0 +1,27 @@
+"""The files that ship with the program."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+
+def _shipped(in_wheel: str, in_checkout: str) -> Path:
+    return _PACKAGE / in_wheel if (_PACKAGE / in_wheel).is_dir() else _PACKAGE.parent / in_checkout
+
+
+TEMPLATES = _shipped("templates", "templates")
+SAMPLE = _shipped("sample", "recordings")
+
+
+@cache
+def program_stamp() -> str:
+    """Changes whenever the program does, so that nothing derived by another version is trusted."""
+    digest = hashlib.sha256()
+    for package in (_PACKAGE, _PACKAGE.parent / "engine"):
+        for path in sorted(package.rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

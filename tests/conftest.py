@@ -1,0 +1,40 @@
+import textwrap
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from archive.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty folder, which is also the current one."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def write(home):
+    """Writes a file under the current folder, with its text dedented."""
+
+    def write_file(name, content):
+        path = home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def rummy(home):
+    """Runs the command line in this process. A traceback fails the test."""
+
+    def run(*arguments, input=None):
+        return CliRunner().invoke(main, [str(argument) for argument in arguments], input=input, catch_exceptions=False)
+
+    return run
