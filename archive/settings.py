@@ -1,4 +1,4 @@
-"""`rummy.toml`: an archive's title, default rules, named house rules and media folders."""
+"""`rummy.toml`: an archive's title, default rules, named house rules, people and media folders."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from archive.errors import ArchiveError, shown
+from archive.people import People, PeopleError
 from archive.text_files import read_text
 from engine.notation.text import LINE_END, plain
 from engine.rules import BUILT_IN, Rules, RulesError, rules_named, with_option
@@ -17,6 +18,7 @@ SETTINGS_NAME = "rummy.toml"
 MOST_BYTES = 1_000_000
 DEFAULT_TITLE = "Our rummy archive"
 
+_TOP_SETTINGS = ("title", "default-rules", "media-folders", "search-engines")
 _T = TypeVar("_T")
 _KINDS = {
     str: "text in quotes",
@@ -39,13 +41,14 @@ class Settings:
     media_folders: tuple[Path, ...] = ()
     search_engines: bool = False
     source: str = ""  # the file's text, for caches to tell when it has changed
+    people: People = field(default_factory=People)
 
 
 def read_settings(path: Path) -> Settings:
     text = read_text(path, MOST_BYTES).text
     try:
         return _settings(_parse_toml(text), path.parent, text)
-    except (SettingError, RulesError) as error:
+    except (SettingError, RulesError, PeopleError) as error:
         raise ArchiveError(f"{shown(path)}: {error}") from None
 
 
@@ -81,7 +84,7 @@ def only_keys(table: Mapping[str, object], known: Iterable[str], where: str = ""
 
 
 def _settings(table: dict[str, Any], root: Path, source: str) -> Settings:
-    only_keys(table, ("title", "default-rules", "media-folders", "search-engines", "rules"))
+    only_keys(table, (*_TOP_SETTINGS, "rules", "people"))
     if isinstance(table.get("rules"), str):
         raise SettingError("to name the usual rules write 'default-rules'; [rules.NAME] starts a set of house rules")
     rule_sets = dict(BUILT_IN)
@@ -96,7 +99,22 @@ def _settings(table: dict[str, Any], root: Path, source: str) -> Settings:
         media_folders=tuple(root / Path(expect(folder, str, "media-folders")).expanduser() for folder in folders),
         search_engines=expect(table.get("search-engines", False), bool, "search-engines"),
         source=source,
+        people=_people(expect(table.get("people", {}), dict, "people")),
     )
+
+
+def _people(table: dict[str, Any]) -> People:
+    other_names = {}
+    for person, names in table.items():
+        if person in _TOP_SETTINGS:
+            raise SettingError(f"'{person}' has to go above the first [section]")
+        other_names[person] = names = [names] if isinstance(names, str) else names
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise SettingError(
+                f'under [people], write "{person}" = [] with any other names in the brackets, '
+                'as in "Gran" = ["Ruth", "Mom (until 1995)"]'
+            )
+    return People(other_names)
 
 
 def _house_rules(name: str, options: dict[str, Any], known: Mapping[str, Rules]) -> Rules:

@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from typing import Any
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, TypeVar
 
+from archive.people import People
 from engine.cards import RANK_LETTERS
+from engine.notation.keys import without_stop
+from engine.notation.text import fold
 from engine.replay.results import Replay
+from engine.rules import Rules
+from engine.rules.options import OPTIONS
+
+_T = TypeVar("_T")
+# The house rules that change what a hand is worth, beside the points of a rank or a card.
+_POINT_OPTIONS = ("caught", "out-bonus", "joker", "wild-card", "low-ace", "table-joker")
+_HOUSE_RULE = re.compile(r"([^=:,;]+)[=:]((?:[^,;]|,(?=[0-9]{3}\b))+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +32,18 @@ class HandSummary:
     totals: dict[str, int | None]
     finished: bool
     checked: str
+    nobody_out: bool = False
+    adjustments: dict[str, int] = field(default_factory=dict)
+
+    def renamed(self, names: Mapping[str, str]) -> HandSummary:
+        return replace(
+            self,
+            dealer=self.dealer and names.get(self.dealer, self.dealer),
+            out=self.out and names.get(self.out, self.out),
+            scores=_renamed(self.scores, names),
+            totals=_renamed(self.totals, names),
+            adjustments=_renamed(self.adjustments, names),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +60,18 @@ class GameSummary:
     winner: str | None
     valid: bool
     hands: list[HandSummary]
+    house: dict[str, str] = field(default_factory=dict)  # the record's own house rules
+    scoring: str = ""  # the same for two games of one rule set only if their points can be added together
+    target: int | None = None
+
+    @property
+    def house_points(self) -> str:
+        """Those of the record's house rules that set points, as they would be written."""
+        return ", ".join(
+            f"{option} = {value}"
+            for option, value in self.house.items()
+            if option in _POINT_OPTIONS or option not in OPTIONS
+        )
 
     @property
     def year(self) -> int | None:
@@ -42,8 +79,24 @@ class GameSummary:
 
     @property
     def order(self) -> tuple[bool, str, str]:
-        """Oldest first, and undated games last."""
-        return not self.sort_date, self.sort_date, self.file
+        """Oldest first, and undated games last. Within a day, `eve` comes before `eve-2`, and that before `eve-10`."""
+        stem = re.sub(r"(?i)\.rummy(\.txt)?$", "", self.file)
+        return not self.sort_date, self.sort_date, re.sub("[0-9]+", lambda n: n[0].zfill(9), stem) + "\0" + self.file
+
+    def with_people(self, people: People) -> GameSummary:
+        """The same game, with each player under their own name."""
+        return self.renamed(people.at_one_table(self.players, self.year))
+
+    def renamed(self, names: Mapping[str, str]) -> GameSummary:
+        if all(names.get(player, player) == player for player in self.players):
+            return self
+        return replace(
+            self,
+            players=[names.get(player, player) for player in self.players],
+            totals=_renamed(self.totals, names),
+            winner=self.winner and names.get(self.winner, self.winner),
+            hands=[hand.renamed(names) for hand in self.hands],
+        )
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -70,8 +123,39 @@ def summarise(file: str, game: Replay) -> GameSummary:
         hands=[
             HandSummary(
                 hand.number, hand.dealer, RANK_LETTERS.get(hand.wild_rank or 0), hand.out,
-                hand.scores, hand.totals, hand.finished, hand.checked,
+                hand.scores, hand.totals, hand.finished, hand.checked, hand.nobody_out, hand.adjustments,
             )
             for hand in game.hands
         ],
+        house=_house_rules(game),
+        scoring=_scoring(game.rules) if game.rules else "",
+        target=game.rules.target if game.rules else None,
     )  # fmt: skip
+
+
+def spelled_alike(games: Iterable[GameSummary]) -> list[GameSummary]:
+    """The games with one spelling for each name, the commonest, so that `mom` and `Mom` are one person."""
+    games = list(games)
+    spellings = Counter(player for game in games for player in game.players)
+    usual = {fold(name): name for name in sorted(spellings, key=lambda name: (spellings[name], name.istitle(), name))}
+    names = {name: usual[fold(name)] for name in spellings}
+    return [game.renamed(names) for game in games]
+
+
+def _renamed(figures: dict[str, _T], names: Mapping[str, str]) -> dict[str, _T]:
+    return {names.get(player, player): figure for player, figure in figures.items()}
+
+
+def _house_rules(game: Replay) -> dict[str, str]:
+    house = {}
+    for _, text in game.record.fields("House"):
+        for option, value in _HOUSE_RULE.findall(without_stop(text)):
+            usual = "-".join(option.lower().replace("_", " ").split())
+            house[usual if usual in OPTIONS else option.strip()] = value.strip()
+    return house
+
+
+def _scoring(rules: Rules) -> str:
+    cards = sorted((card.code, points) for card, points in dict(rules.card_points).items())
+    others = [getattr(rules, option.replace("-", "_")) for option in _POINT_OPTIONS]
+    return " ".join([*(f"{card}={points}" for card, points in cards), *map(str, others)])
