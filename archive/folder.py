@@ -14,7 +14,7 @@ from engine.replay.game import replay
 from engine.replay.results import Replay
 
 RECORD_ENDINGS = (".rummy", ".rummy.txt")
-SITE_MANIFEST = "rummy-site.json"
+SITE_MANIFEST = "rummy-site.txt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,12 @@ class Archive:
     @property
     def derived(self) -> Path:
         """Where the index and the caches live. It can be deleted at any time."""
-        return self.root / ".rummy"
+        own = self.root / ".rummy"
+        return (
+            own
+            if os.access(own if own.exists() else self.root, os.W_OK) and not own.is_file()
+            else _elsewhere(self.root)
+        )
 
     def records(self) -> list[Path]:
         return records_in(self.root)
@@ -46,6 +51,14 @@ class Archive:
 
     def replay(self, record: Record, *, advise: bool = False) -> Replay:
         return replay(record, self.settings.rule_sets, self.settings.default_rules, advise=advise)
+
+
+def _elsewhere(root: Path) -> Path:
+    """For a read-only archive: a folder in the user's own cache, since it will hold unpublished sound."""
+    from archive.caching import digest_of_text
+
+    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    return Path(cache, "rummy-archive", digest_of_text(str(root)))
 
 
 def root_of(path: Path) -> Path:

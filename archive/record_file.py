@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from archive.errors import ArchiveError, shown
 from archive.text_files import TextFile, UnreadableFile, read_bytes, read_text
+from engine.notation.formatting import obstacles
 from engine.notation.record import MOST_BYTES, Record, parse, refused
 from engine.notation.text import LINE_END
 from engine.problems import Code
@@ -55,11 +56,22 @@ class RecordFile:
         return "".join(text + end for text, end in self._lines)
 
     @property
+    def saved_text(self) -> str:
+        return self._saved.text if self._saved else ""
+
+    @property
     def changed(self) -> bool:
         return self._saved is None or self.text != self._saved.text
 
     def parse(self) -> Record:
         return parse(self.text)
+
+    def parse_readable(self) -> Record:
+        """For an edit that depends on what every line means."""
+        record = self.parse()
+        for problem in obstacles(record):
+            raise ArchiveError(f"{shown(self.path)}:{problem.line}: {problem.message}. Mend that first")
+        return record
 
     def replace(self, number: int, *texts: str) -> None:
         """Puts any number of lines, or none, in the place of one."""
@@ -70,6 +82,15 @@ class RecordFile:
     def replace_all(self, texts: Mapping[int, str]) -> None:
         for number in sorted(texts, reverse=True):
             self.replace(number, texts[number])
+
+    def set_lines(self, lines: Sequence[str]) -> None:
+        """Makes these the lines. Those that are already right keep their own line ends."""
+        from difflib import SequenceMatcher
+
+        for kind, start, end, new_start, new_end in reversed(SequenceMatcher(a=self.lines, b=lines).get_opcodes()):
+            if kind != "equal":
+                del self._lines[start:end]
+                self.insert(start, *lines[new_start:new_end])
 
     def insert(self, after: int, *texts: str) -> None:
         """Adds lines below line `after`; 0 is the top."""
@@ -82,7 +103,12 @@ class RecordFile:
 
     def revert(self) -> None:
         """Drops the edits since the last save."""
-        self._load(self._saved.text if self._saved else "")
+        self._load(self.saved_text)
+
+    def check_writable(self) -> None:
+        """A rename would replace a read-only file, which whoever made it so did not intend."""
+        if self._saved and not os.access(self.path, os.W_OK):
+            raise ArchiveError(f"{shown(self.path)} is read-only, and was left alone")
 
     def save(self) -> str:
         """Never overwrites a file that changed meanwhile. Gives a notice for the user if the encoding had to change."""
@@ -100,8 +126,7 @@ class RecordFile:
                 raise ChangedElsewhere(
                     f"{shown(self.path)} was changed by something else meanwhile, and was left alone"
                 )
-            if self._saved and not os.access(self.path, os.W_OK):
-                raise ArchiveError(f"{shown(self.path)} is read-only, and was left alone")
+            self.check_writable()
             write_whole(self.path, new.raw)
         self._saved = new
         return notice

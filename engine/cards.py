@@ -24,7 +24,7 @@ ALL_FACES = (1 << 53) - 1
 class Card:
     """One card, as far as it is known. Equal cards are the same object: get them from `card_with`."""
 
-    __slots__ = ("faces", "known", "rank", "suit")
+    __slots__ = ("code", "faces", "known", "rank", "suit")
 
     def __init__(self, faces: int) -> None:
         self.faces = faces
@@ -32,6 +32,8 @@ class Card:
         rank, suit = divmod(faces.bit_length() - 1, 4)
         self.rank = 0 if faces & ~RANK_FACES[rank + 1] else rank + 1
         self.suit = SUITS[suit] if self.known and self.rank != JOKER_RANK else ""
+        # As the notation spells it: `10H`, `7?`, `JK`, `?`.
+        self.code = "JK" if self.rank == JOKER_RANK else RANK_LETTERS.get(self.rank, "") + (self.suit or "?")
 
     def could_be(self, other: Card) -> bool:
         return bool(self.faces & other.faces)
@@ -46,13 +48,6 @@ class Card:
         while faces:
             yield card_with(faces & -faces)
             faces &= faces - 1
-
-    @property
-    def code(self) -> str:
-        """As the notation spells it: `10H`, `7?`, `JK`, `?`."""
-        if self.rank == JOKER_RANK:
-            return "JK"
-        return f"{RANK_LETTERS[self.rank]}{self.suit or '?'}" if self.rank else "?"
 
     def __str__(self) -> str:
         return RANK_LETTERS[self.rank] + SUIT_SYMBOLS[self.suit] if self.suit else self.code

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from archive.audio.ffmpeg import BadRecording
 from archive.audio.media import MediaNotFound, Recording, find_media, recording_at
+from archive.errors import ArchiveError, shown
 from archive.folder import Archive
 from engine.notation.record import Record
 from engine.notation.statements import BLEEP, HandStart, Line, Photo, Private, Turn
@@ -43,6 +44,24 @@ def open_side(archive: Archive, record: Path, side: Side) -> Recording | Problem
         return side.heading.problem(Code.BAD_AUDIO, f"'{side.file}' {bad.cause}", "warning")
 
 
+def recording_of(archive: Archive, record: Path, side: Side) -> Recording:
+    """For a command that cannot do without it."""
+    recording = open_side(archive, record, side)
+    if recording is None:
+        raise ArchiveError(f"{shown(record)} has no recording; add one with rummy audio attach")
+    if isinstance(recording, Problem):
+        raise ArchiveError(f"{shown(record)}:{recording.line}: {recording.message}")
+    return recording
+
+
+def is_past_the_end(time: float, recording: Recording) -> bool:
+    return time > recording.seconds + _ROUNDING
+
+
+def past_the_end(name: str, recording: Recording) -> str:
+    return f"this is past the end of '{name}', which is {spell_time(round(recording.seconds, 1))} long"
+
+
 def is_silencing(line: Line) -> bool:
     return line.says is BLEEP or isinstance(line.says, Private)
 
@@ -52,9 +71,8 @@ def side_problems(side: Side, recording: Recording | Problem | None) -> Iterator
         yield recording
     last_play: tuple[Line, float] | None = None
     for line, start, end in side.timed():
-        if isinstance(recording, Recording) and max(start, end or 0) > recording.seconds + _ROUNDING:
-            message = f"this is past the end of '{side.file}', which is {spell_time(round(recording.seconds, 1))} long"
-            yield line.problem(Code.BAD_AUDIO, message)
+        if isinstance(recording, Recording) and is_past_the_end(max(start, end or 0), recording):
+            yield line.problem(Code.BAD_AUDIO, past_the_end(side.file, recording))
         elif recording is None and is_silencing(line):
             message = "no 'Audio:' line above says which recording this is on, so no sound at all will be published"
             yield line.problem(Code.BAD_AUDIO, message, "warning")

@@ -16,6 +16,8 @@ from archive.errors import ArchiveError, shown
 
 # Only formats that hold their own sound. A playlist, whatever its name, could lead to any file or address.
 _FORMATS = "aac,ac3,aiff,amr,asf,au,avi,caf,dv,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
+_DURATION_SLACK = 2.0
+_RIFF_SLACK = 1024
 
 
 class BadRecording(ArchiveError):
@@ -25,6 +27,9 @@ class BadRecording(ArchiveError):
 
 
 class Sound(NamedTuple):
+    """`digest` is of the sound alone, so a copy is the same recording whatever its name or its tags."""
+
+    digest: str
     seconds: float
     channels: int
 
@@ -76,24 +81,31 @@ def _last_words(log: IO[bytes]) -> str:
 
 def measure(path: Path) -> Sound:
     """Reads every packet, because the header of a variable-rate MP3 can be wrong by half."""
-    command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path), "-c", "copy", "-f", "null"]
-    run = subprocess.run(
-        [*command, "-progress", "pipe:1", "-"], capture_output=True, text=True, errors="replace", check=False
-    )
+    output = ["-c", "copy", "-progress", "pipe:1", "-f", "hash", "pipe:1"]
+    command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path), *output]
+    run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     times = re.findall(r"^out_time_us=(\d+)", run.stdout, re.MULTILINE)
-    if run.returncode or not times or not int(times[-1]):
+    digest = re.search(r"SHA256=([0-9a-f]{64})", run.stdout)
+    if run.returncode or not digest or not times or not int(times[-1]):
         has_no_sound = "matches no streams" in run.stderr
         raise BadRecording(
             path, "has no sound in it" if has_no_sound else "is not a recording, or is too damaged to read"
         )
-    if re.search(r"partial file|Packet corrupt|File ended prematurely", run.stderr) and "wav" not in _format(
-        run.stderr
-    ):
+    seconds = int(times[-1]) / 1e6
+    if _is_cut_short(path, seconds, run.stderr):
         raise BadRecording(path, "is cut short; copy it again from the original")
     is_mono = re.search(r"Stream #0:\d+.*: Audio: .*(mono|1 channels)", run.stderr)
-    return Sound(int(times[-1]) / 1e6, 1 if is_mono else 2)
+    return Sound(digest[1], seconds, 1 if is_mono else 2)
 
 
-def _format(log: str) -> str:
-    match = re.search(r"^Input #0, (\S+),", log, re.MULTILINE)
-    return match[1] if match else ""
+def _is_cut_short(path: Path, seconds: float, log: str) -> bool:
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start.startswith(b"RIFF"):
+        # A recorder that could not go back to its header leaves a length of 2 or 4 GB there.
+        return path.stat().st_size + _RIFF_SLACK < int.from_bytes(start[4:], "little") < 0x7FFF0000
+    promised = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", log, re.MULTILINE)
+    moving_picture = re.search(r": Video: (?!.*attached pic)", log)
+    if promised and "Estimating duration" not in log and not moving_picture:
+        return int(promised[1]) * 3600 + int(promised[2]) * 60 + float(promised[3]) > seconds + _DURATION_SLACK
+    return bool(re.search("partial file|File ended prematurely", log))

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-import os
 import unicodedata
-from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from archive.audio.ffmpeg import BadRecording, measure
+from archive.audio.ffmpeg import BadRecording, Sound, measure
+from archive.caching import digest_of_text, recall, remember
 from archive.errors import ArchiveError, cause_of
 from archive.folder import Archive, file_stamp
-from archive.saving import write_whole
 
 
 class MediaNotFound(ArchiveError):
@@ -21,8 +17,6 @@ class MediaNotFound(ArchiveError):
 
 
 class Recording(NamedTuple):
-    """`digest` is of the file's content, so one recording under two names is still one."""
-
     path: Path
     digest: str
     seconds: float
@@ -55,7 +49,9 @@ def _in_folder(folder: Path, parts: tuple[str, ...]) -> Path | None:
         for part in parts:
             exact = folder / part
             alike = (
-                [] if exact.exists() else [entry for entry in folder.iterdir() if _loose(entry.name) == _loose(part)]
+                []
+                if exact.exists()
+                else [entry for entry in folder.iterdir() if loose_name(entry.name) == loose_name(part)]
             )
             folder = alike[0] if len(alike) == 1 else exact
         return folder.resolve() if folder.is_file() else None
@@ -63,27 +59,20 @@ def _in_folder(folder: Path, parts: tuple[str, ...]) -> Path | None:
         return None
 
 
-def _loose(name: str) -> str:
+def loose_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
-
-
-def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def recording_at(archive: Archive, path: Path) -> Recording:
     """Raises `BadRecording`. A file that has not changed is not read again."""
-    note = archive.derived / "recordings" / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:24]}.json"
+    note = archive.derived / "recordings" / digest_of_text(str(path))
+    stamp = file_stamp(path)
+    match recall(note):
+        case (known_stamp, Sound() as sound) if known_stamp == stamp:
+            return Recording(path, *sound)
     try:
-        stamp = file_stamp(path)
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            known = json.loads(note.read_bytes())
-            if known["stamp"] == stamp:
-                return Recording(path, str(known["digest"]), float(known["seconds"]), int(known["channels"]))
-        recording = Recording(path, digest_of(path), *measure(path))
+        sound = measure(path)
     except OSError as error:
         raise BadRecording(path, f"cannot be read: {cause_of(error)}") from None
-    with suppress(ArchiveError):  # The archive may be read-only.
-        write_whole(note, json.dumps(recording._asdict() | {"path": "", "stamp": stamp}).encode(), sync=False)
-    return recording
+    remember(note, (stamp, sound))
+    return Recording(path, *sound)

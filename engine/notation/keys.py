@@ -29,7 +29,8 @@ from engine.wording import nearest
 HAND_HEADING = re.compile(r"hand[ :]*#? *([0-9]{1,9})?[ .,:]*", re.IGNORECASE)
 NOT_IN_NAMES = ':,;"#@>'
 NOBODY = ("nobody", "no one", "no-one")
-_PHOTO_FILE = re.compile(r"(.+?\.(?:jpe?g|png|gif|webp|heic|heif|tiff?|bmp|avif))(?:[.,]?$|,? +)", re.IGNORECASE)
+PHOTO_ENDING = r"\.(?:jpe?g|png|gif|webp|heic|heif|tiff?|bmp|avif)"
+_PHOTO_FILE = re.compile(rf"(.+?{PHOTO_ENDING})(?:[.,]?$|,? +)", re.IGNORECASE)
 _QUOTED = re.compile(r'"([^"]+)"(?:[.,]?$|,? +)')
 
 

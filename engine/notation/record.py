@@ -146,8 +146,19 @@ class _Gatherer:
             return refused(Code.SYNTAX, "the file is empty; a record starts with lines like 'Players: Mom, Dad'")
         if len(said) == 1 and isinstance(said[0].says, TitleLine):
             record.problems.append(said[0].problem(Code.SYNTAX, "this is not a record: it has no line with a key"))
+        for hand in record.hands:
+            if hand.seats and len(hand.seats) < len(record.players):
+                self._refuse_absentees(hand)
         _read_header(record)
         return record
+
+    def _refuse_absentees(self, hand: HandRecord) -> None:
+        for index, line in enumerate(hand.lines):
+            if absent := [player for player in _playing(line.says) if player not in hand.seats]:
+                message = f"{absent[0]} is not at the table in this hand; a 'Players:' line seats them"
+                hand.lines[index] = self.record.lines[line.number - 1] = _unreadable(line, message)
+                self.record.problems.append(line.problem(Code.SYNTAX, message))
+                return
 
     def _place(self, line: Line) -> Line:
         record, says = self.record, line.says
@@ -213,6 +224,12 @@ class _Gatherer:
             return _unreadable(line, message)
         self.play_has_begun = self.play_has_begun or not isinstance(line.says, Dealer | Wild | Upcard)
         return line
+
+
+def _playing(says: Statement | None) -> list[str]:
+    if isinstance(says, Figures):
+        return [player for player, _ in says.figures if says.key == "Score"]
+    return [says.player] if isinstance(says, Turn | Dealt | Counted | Out | Dealer) and says.player else []
 
 
 def _unreadable(line: Line, message: str) -> Line:

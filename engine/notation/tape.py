@@ -9,8 +9,9 @@ from engine.notation.statements import Audio, Line
 
 
 class Side(NamedTuple):
-    """One `Audio:` line and the lines that follow it. Lines above the first one are a side with no `file`."""
+    """One `Audio:` line and the lines that follow it. Lines above the first one are side 0, with no `file`."""
 
+    number: int
     heading: Line | None
     file: str
     lines: Sequence[Line]
@@ -22,5 +23,7 @@ class Side(NamedTuple):
 def sides_of(lines: Sequence[Line]) -> list[Side]:
     starts = [(index, line.says.file) for index, line in enumerate(lines) if isinstance(line.says, Audio)]
     ends = [index for index, _ in starts] + [len(lines)]
-    named = [Side(lines[start], file, lines[start:end]) for (start, file), end in zip(starts, ends[1:], strict=True)]
-    return [Side(None, "", lines[: ends[0]]), *named]
+    named = [
+        Side(number, lines[start], file, lines[start : ends[number]]) for number, (start, file) in enumerate(starts, 1)
+    ]
+    return [Side(0, None, "", lines[: ends[0]]), *named]

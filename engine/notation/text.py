@@ -39,6 +39,12 @@ def remark_start(line: str) -> int:
     return remark.start() if remark else len(line)
 
 
+def without_remark(text: str) -> str:
+    """Someone's words, with any `#` that would start a remark changed to one that only looks the same."""
+    starts = {remark.start() - 1 for remark in _REMARK.finditer(f" {plain(text)}")}
+    return "".join("＃" if at in starts else letter for at, letter in enumerate(text))
+
+
 def tidy_name(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 

@@ -52,20 +52,13 @@ class Facts:
     result: Line | None = None  # the first line that takes the hand to be over
     unreadable: bool = False
 
-    def seat_of(self, player: str, line: Line) -> int:
-        if player not in self.seats:
-            raise impossible(
-                line, Code.SYNTAX, f"{player} is not at the table in this hand; a 'Players:' line seats them"
-            )
-        return self.seats.index(player)
-
 
 def facts_of(hand: HandRecord) -> Facts:
     facts = Facts(hand.seats)
     for line in hand.lines:
         says = line.says
         if isinstance(says, Turn):
-            seat = facts.seat_of(says.player, line)
+            seat = facts.seats.index(says.player)
             if not facts.gap:
                 facts.turns.append(Said(line, says))
             if isinstance(last := says.moves[-1], EndTurn) and last.claim == "out":
@@ -93,22 +86,22 @@ def _once(earlier: Said[T] | None, said: Said[T], code: Code, what: str) -> Said
 def _note_deal(facts: Facts, line: Line, says: Dealer | Wild | Upcard | Dealt) -> None:
     match says:
         case Dealer(player):
-            facts.dealer = _once(facts.dealer, Said(line, facts.seat_of(player, line)), Code.WRONG_DEALER, "the dealer")
+            facts.dealer = _once(facts.dealer, Said(line, facts.seats.index(player)), Code.WRONG_DEALER, "the dealer")
         case Wild(rank):
             facts.wild = _once(facts.wild, Said(line, rank), Code.BAD_DEAL, "the wild rank")
         case Upcard(card):
             facts.upcard = _once(facts.upcard, Said(line, card), Code.BAD_DEAL, "the upcard")
         case Dealt(player):
-            seat = facts.seat_of(player, line)
+            seat = facts.seats.index(player)
             facts.dealt[seat] = _once(facts.dealt.get(seat), Said(line, says), Code.BAD_DEAL, f"{player}'s deal")
 
 
 def _note_result(facts: Facts, line: Line, says: Counted | Out | Figures) -> None:
     match says:
         case Out(player):
-            facts.outs.append(Said(line, facts.seat_of(player, line) if player else None))
+            facts.outs.append(Said(line, facts.seats.index(player) if player else None))
         case Counted(player, table, caught, out):
-            seat = facts.seat_of(player, line)
+            seat = facts.seats.index(player)
             for word, tally, known in (("table", table, facts.table), ("caught", caught, facts.caught)):
                 if tally is not None:
                     known[seat] = _once(known.get(seat), Said(line, tally), Code.WRONG_COUNT, f"{player}'s '{word}'")
@@ -116,6 +109,6 @@ def _note_result(facts: Facts, line: Line, says: Counted | Out | Figures) -> Non
                 facts.outs.append(Said(line, seat))
         case Figures("Score", figures):
             for player, figure in figures:
-                seat = facts.seat_of(player, line)
+                seat = facts.seats.index(player)
                 said = Said(line, figure)
                 facts.scores[seat] = _once(facts.scores.get(seat), said, Code.WRONG_SCORE, f"{player}'s score")

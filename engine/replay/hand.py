@@ -72,6 +72,8 @@ def _judge(hand: HandRecord, setting: Setting, result: HandResult) -> None:
         result.problems += _odd_figures(facts, setting, result)
     for seat, player in enumerate(hand.seats):
         if (figure := _figure(facts, seat)) is not None:
+            if (by_cards := result.scores[player]) is not None and by_cards != figure:
+                result.right_scores[player] = by_cards
             result.scores[player] = figure
 
 

@@ -64,7 +64,12 @@ class Ledger:
                 total = self.totals[player]
                 self.totals[player] = None if total is None or score is None else total + score
         for line, says in _paper(result.written.lines):
+            before = dict(self.totals)
             problems = self._enter_line(line, says, unreachable)
+            if problems and line.sic:
+                result.right_totals |= {
+                    p: was for p, was in before.items() if was is not None and was != self.totals[p]
+                }
             result.problems += problems
             if problems and not line.sic and not result.failure:
                 end = result.moments[-1].position if result.moments else None

@@ -60,6 +60,9 @@ class HandResult:
     problems: list[Problem] = field(default_factory=list)
     failure: Failure | None = None
     possible: dict[str, Points] = field(default_factory=dict)  # what the replayed cards allow each score to be
+    # What a score or a total should have been, where the paper's figure stands by `(sic)`.
+    right_scores: dict[str, int] = field(default_factory=dict)
+    right_totals: dict[str, int] = field(default_factory=dict)
     assumed: set[str] = field(default_factory=set)  # whose score rests on the preferred reading alone
 
     @property

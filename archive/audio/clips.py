@@ -1,0 +1,137 @@
+"""A story or a hand as a sound file of its own, with the same silences and bleeps as the site."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from archive.audio.edits import Edits, Stretch, touches
+from archive.audio.media import Recording
+from archive.audio.pcm import ENCODINGS, RATE, decoded, encode, segment
+from archive.errors import ArchiveError, shown
+from archive.publication.plan import Entry, Tape
+from engine.notation.record import Record
+from engine.notation.statements import BLEEP, Line, Private, Story
+from engine.notation.tape import sides_of
+from engine.notation.text import fold
+from engine.wording import did_you_mean, listed
+
+_FADE_MILLISECONDS = 400
+_PEAK_DECIBELS = -1.5
+# More than this only makes hiss loud.
+_MOST_GAIN_DECIBELS = 24
+_PIECE_SECONDS = 10
+
+
+class Part(NamedTuple):
+    recording: Recording
+    edits: Edits
+    stretch: Stretch
+
+
+def story_stretches(record: Record, title: str) -> list[tuple[int, Stretch]]:
+    """Each part of a story, with the number of its side. One with no end runs until the next story."""
+    found: dict[str, list[tuple[int, Stretch]]] = {}
+    for side in sides_of(record.lines):
+        stories = [(line.says.title, start, end) for line, start, end in side.timed() if isinstance(line.says, Story)]
+        for name, start, end in stories:
+            until = end or min((later for _, later, _ in stories if later > start), default=math.inf)
+            found.setdefault(name, []).append((side.number, (start, until)))
+    exact = [name for name in found if fold(name) == fold(title)]
+    matching = exact or [name for name in found if fold(title) in fold(name)]
+    if len({fold(name) for name in matching}) != 1:
+        stories_here = f"its stories are {listed(map(repr, matching or found))}" if found else "it has no timed stories"
+        raise ArchiveError(
+            f"no one story in this record is called '{title}'{did_you_mean(title, found)}; {stories_here}"
+        )
+    return sorted(part for name in matching for part in found[name])
+
+
+def hand_stretches(record: Record, number: int) -> list[tuple[int, Stretch]]:
+    """From the hand's first time to the next hand's, or else to the end of the tape."""
+    hand = next((hand for hand in record.hands if hand.number == number), None)
+    if hand is None:
+        raise ArchiveError(f"this record has no hand {number}")
+    first, last = hand.heading.number, max(line.number for line in (hand.heading, *hand.lines))
+    stretches = []
+    for side in sides_of(record.lines):
+        times = [(line.number, start) for line, start, _ in side.timed() if _is_at_its_place(line)]
+        if own := [start for at, start in times if first <= at <= last]:
+            until = min((start for at, start in times if at > last and start > max(own)), default=math.inf)
+            stretches.append((side.number, (min(own), until)))
+    if not stretches:
+        raise ArchiveError(f"hand {number} has no times; add some with rummy audio mark")
+    return stretches
+
+
+def _is_at_its_place(line: Line) -> bool:
+    return line.says is not BLEEP and not isinstance(line.says, Private)
+
+
+def parts_of(entry: Entry, stretches: Sequence[tuple[int, Stretch]], *, are_stories: bool) -> list[Part]:
+    """What the publication plan lets through of these stretches."""
+    parts = []
+    for number, (start, end) in stretches:
+        tape = entry.tapes[number] if entry.tapes else Tape()
+        if tape.withheld:
+            raise ArchiveError(f"this recording is withheld, because {tape.withheld}")
+        if tape.recording is None:
+            raise ArchiveError(f"the recording of {shown(entry.path)} cannot be found or read; rummy check says more")
+        end = min(end, tape.recording.seconds)
+        if start >= end:
+            raise ArchiveError("that stretch is not on the recording")
+        is_silent = any(since <= start and end <= until for since, until in tape.edits.silences)
+        if not is_silent and not (are_stories and touches(tape.private, start)):
+            parts.append(Part(tape.recording, tape.edits, (start, end)))
+    if not parts:
+        raise ArchiveError("that is marked private, so there is nothing to put in a clip")
+    return parts
+
+
+def write_clip(parts: Sequence[Part], target: Path) -> None:
+    """Levelled as a whole, with each part faded in and out. pydub is only ever given a few seconds at a time."""
+    ending = target.suffix.lower()
+    if ending not in ENCODINGS:
+        raise ArchiveError(f"a clip's name has to end in {listed(ENCODINGS, 'or')}")
+    channels = max(part.recording.channels for part in parts)
+    unfinished = target.with_name(f".{os.getpid()}{ending}.part")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryFile() as raw:
+        sizes, peak = [], -math.inf
+        for recording, edits, stretch in parts:
+            before = raw.tell()
+            for piece in decoded(recording, edits, stretch, _PIECE_SECONDS):
+                sound = segment(piece, recording.channels).set_channels(channels)
+                peak = max(peak, sound.max_dBFS)
+                raw.write(sound.raw_data)
+            sizes.append(raw.tell() - before)
+        raw.seek(0)
+        try:
+            encode(
+                _finished(raw, sizes, channels, min(_PEAK_DECIBELS - peak, _MOST_GAIN_DECIBELS)),
+                channels,
+                unfinished,
+                ending,
+            )
+            unfinished.replace(target)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+
+def _finished(raw: IO[bytes], sizes: Sequence[int], channels: int, gain: float) -> Iterator[bytes]:
+    piece_bytes = _PIECE_SECONDS * RATE * 2 * channels
+    for size in sizes:
+        left = size
+        while left:
+            # The last piece takes the remainder too, so that it is long enough for its fade.
+            length = piece_bytes if left >= 2 * piece_bytes else left
+            sound = segment(raw.read(length), channels).apply_gain(gain)
+            if fade := min(_FADE_MILLISECONDS, len(sound) // 4):
+                sound = sound.fade_in(fade) if left == size else sound
+                sound = sound.fade_out(fade) if left == length else sound
+            left -= length
+            yield sound.raw_data

@@ -1,0 +1,99 @@
+"""Raw sound in short pieces, with its private stretches silenced and its bleeps put in."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from archive.audio.edits import Edits, Stretch
+from archive.audio.ffmpeg import reading, running
+from archive.audio.media import Recording
+
+with warnings.catch_warnings():
+    # pydub warns on import of its regular expressions, of audioop, and that ffmpeg is not on the PATH.
+    warnings.simplefilter("ignore")
+    from pydub import AudioSegment
+    from pydub.generators import Sine
+
+__all__ = ["ENCODINGS", "RATE", "AudioSegment", "decoded", "encode", "segment"]
+
+# Holds all that a cassette does, and encodes a quarter faster than 44,100.
+RATE = 32_000
+_SAMPLE_BYTES = 2
+_BLEEP_HERTZ = 1000
+_BLEEP_DECIBELS = -16
+
+
+def segment(raw: bytes, channels: int) -> AudioSegment:
+    return AudioSegment(raw, sample_width=_SAMPLE_BYTES, frame_rate=RATE, channels=channels)
+
+
+def _raw_format(channels: int) -> list[str]:
+    return ["-f", "s16le", "-ar", str(RATE), "-ac", str(channels)]
+
+
+def decoded(
+    recording: Recording, edits: Edits, stretch: Stretch = (0, math.inf), piece_seconds: float = 5
+) -> Iterator[bytes]:
+    """A stretch of a recording, edited. Nothing else reads its sound, so nothing else can leak it."""
+    start, end = stretch
+    # Seeking before the input is opened skips to the place, instead of decoding all that comes before it.
+    window = [*(["-ss", f"{start:.6f}"] if start else []), *(["-t", f"{end - start:.6f}"] if end < math.inf else [])]
+    # Fills any gap in the sound, so that a count of samples stays equal to the time that a player shows.
+    steady = ["-af", f"aresample={RATE}:async=1:first_pts=0"]
+    frame_bytes = _SAMPLE_BYTES * recording.channels
+    first = round(start * RATE)
+    arguments = [*window, *reading(recording.path), *steady, *_raw_format(recording.channels), "pipe:1"]
+    with running(arguments, recording.path) as ffmpeg:
+        assert ffmpeg.stdout
+        while piece := ffmpeg.stdout.read(max(round(piece_seconds * RATE), 1) * frame_bytes):
+            yield _edited(piece, first, recording.channels, edits)
+            first += len(piece) // frame_bytes
+
+
+def _edited(piece: bytes, first: int, channels: int, edits: Edits) -> bytes:
+    frame_bytes = _SAMPLE_BYTES * channels
+    frames = len(piece) // frame_bytes
+    edited = bytearray(piece)
+    for start, end in _overlaps(edits.bleeps, first, frames):
+        wave = _one_wave(channels)
+        phase, size = (first + start) * frame_bytes % len(wave), (end - start) * frame_bytes
+        edited[start * frame_bytes : end * frame_bytes] = (wave * (size // len(wave) + 2))[phase : phase + size]
+    for start, end in _overlaps(edits.silences, first, frames):
+        edited[start * frame_bytes : end * frame_bytes] = bytes((end - start) * frame_bytes)
+    return bytes(edited)
+
+
+def _overlaps(stretches: Sequence[Stretch], first: int, frames: int) -> Iterator[tuple[int, int]]:
+    """The frames of a piece that each stretch covers, rounded outwards."""
+    for start, end in stretches:
+        since, until = max(math.floor(start * RATE) - first, 0), math.ceil(min(end * RATE - first, frames))
+        if since < until:
+            yield since, until
+
+
+@cache
+def _one_wave(channels: int) -> bytes:
+    tone = Sine(_BLEEP_HERTZ, sample_rate=RATE).to_audio_segment(1000 / _BLEEP_HERTZ, volume=_BLEEP_DECIBELS)
+    return bytes(tone.set_channels(channels).raw_data)
+
+
+# Browsers seek exactly in AAC and in constant-rate MP3, and up to half a minute out in variable-rate MP3.
+ENCODINGS = {
+    ".m4a": ["-c:a", "aac", "-aac_coder", "fast", "-movflags", "+faststart", "-f", "ipod"],
+    ".mp3": ["-c:a", "libmp3lame", "-f", "mp3"],
+    ".wav": ["-f", "wav"],
+}
+
+
+def encode(pieces: Iterable[bytes], channels: int, target: Path, ending: str = ".m4a") -> None:
+    """The encoder is only ever given raw sound, so none of the original's tags can come along."""
+    no_tags = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags:a", "+bitexact"]
+    output = [*no_tags, "-b:a", "64k" if channels == 1 else "96k", *ENCODINGS[ending], f"file:{target.absolute()}"]
+    with running([*_raw_format(channels), "-i", "pipe:0", *output], target, feed=True) as ffmpeg:
+        assert ffmpeg.stdin
+        for piece in pieces:
+            ffmpeg.stdin.write(piece)

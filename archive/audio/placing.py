@@ -1,0 +1,62 @@
+"""Where a newly timed line goes in a record."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from archive.audio.media import loose_name
+from archive.errors import ArchiveError, shown
+from archive.record_file import RecordFile
+from engine.notation.statements import Field, HandStart, Line, Note, Photo, Speech, Story
+from engine.notation.tape import Side, sides_of
+from engine.wording import listed
+
+
+def chosen_side(file: RecordFile, name: str | None) -> Side:
+    """The side with a recording of this name or number. With one recording, no name is needed."""
+    loose, *sides = sides_of(file.parse_readable().lines)
+    if not sides and name is None:
+        return loose
+    if name is None and len(sides) == 1:
+        return sides[0]
+    for side in sides:
+        if name and (
+            name == str(side.number) or loose_name(side.file.split("/")[-1]) == loose_name(name.split("/")[-1])
+        ):
+            return side
+    choices = listed([f"{side.number} for {side.file}" for side in sides], "or")
+    raise ArchiveError(
+        f"say which recording of {shown(file.path)} is meant, with --tape {choices}"
+        if sides
+        else f"{shown(file.path)} has no recording; add one with rummy audio attach"
+    )
+
+
+class Places:
+    """For each time, the line of a side below which something at that time belongs."""
+
+    def __init__(self, side: Side) -> None:
+        self._starts: list[float] = []
+        self._below = [side.heading.number if side.heading else 0]
+        in_header = True
+        for line in side.lines:
+            in_header = in_header and not line.time and not isinstance(line.says, HandStart)
+            if line.time:
+                self._starts.append(line.time.start)
+                self._below.append(line.number)
+            # Untimed talk takes its privacy from the timed line above it, so nothing may come between the two.
+            elif _is_talk(line) or (in_header and line.says):
+                self._below[-1] = line.number
+        # Lines need not be in order: a story is often listed ahead of its time. Go by the earliest still to come.
+        self._starts = list(accumulate(reversed(self._starts), min))[::-1]
+
+    def below(self, time: float) -> int:
+        return self._below[bisect_right(self._starts, time)]
+
+
+def _is_talk(line: Line) -> bool:
+    says = line.says
+    return isinstance(says, Speech | Note | Photo | Story) or (
+        isinstance(says, Field) and says.key in ("Told by", "About")
+    )

@@ -1,0 +1,202 @@
+"""`rummy audio`. The commands for labels and transcripts are in `audio_labels`."""
+
+from __future__ import annotations
+
+import math
+import re
+import threading
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from archive.audio.attaching import attach
+from archive.audio.checks import recording_of
+from archive.audio.copies import discard_others, playable_copy
+from archive.audio.edits import Edits
+from archive.audio.marking import Marking
+from archive.audio.media import find_media, recording_at
+from archive.audio.placing import chosen_side
+from archive.audio.retiming import read_seconds
+from archive.audio.shifting import finish_shift, shift
+from archive.audio.verifying import LIST_NAME, verify
+from archive.cli.audio_labels import labels, tape_option, transcribe_command
+from archive.cli.common import ANY_PATH, FILE, archive_argument, json_option, print_json, tell
+from archive.cli.progress import progress_bar
+from archive.errors import ArchiveError, shown
+from archive.folder import Archive, record_stem
+from archive.publication.plan import entry_for
+from archive.record_file import RecordFile
+from engine.notation.text import HIDDEN_WORDS
+from engine.wording import counted, listed
+
+
+def _seconds(ctx: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    try:
+        return None if text is None else read_seconds(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.group("audio", commands=[labels, transcribe_command])
+def command() -> None:
+    """Link tapes to records, and look after them. A recording itself is never changed.
+
+    \b
+    Example:
+      rummy audio attach games/christmas.rummy side-a.mp3
+      rummy audio mark games/christmas.rummy
+    """
+
+
+@command.command("attach")
+@click.argument("record", type=FILE)
+@click.argument("file", type=FILE)
+@click.option("--offset", metavar="TIME", callback=_seconds, help="Where on the recording the record's clock started.")
+def attach_command(record: Path, file: Path, offset: float | None) -> None:
+    """Give a record its recording, copying it into the archive if it is outside.
+
+    \b
+    Example:
+      rummy audio attach games/tonight.rummy voice-memo.m4a --offset 0:12
+    """
+    for message in filter(None, attach(Archive.around(record), RecordFile.open(record), file, offset or 0)):
+        click.echo(message)
+
+
+@command.command("shift")
+@click.argument("file", type=ANY_PATH)
+@click.option(
+    "--offset", metavar="TIME", callback=_seconds, help="How much later everything now is; minus for earlier."
+)
+@click.option("--scale", type=click.FloatRange(0.25, 4), default=1.0, help="New length over old, if the speed differs.")
+def shift_command(file: Path, offset: float | None, scale: float) -> None:
+    """Move a recording's times in every record that uses it, after the tape has been copied afresh.
+
+    \b
+    Example:
+      rummy audio shift audio/side-a.mp3 --offset -3.5
+    """
+    here = Archive.around(Path())
+    archive = here if (here.root / "rummy.toml").exists() or not file.exists() else Archive.around(file)
+    if finish_shift(archive):
+        click.echo("An earlier shift was interrupted, and has now been finished. Nothing else was moved.")
+        return
+    if not offset and scale == 1:
+        raise click.UsageError("say how far to move the times, as in --offset 2.5 or --offset -1:10")
+    path = file.resolve() if file.exists() else find_media(archive, archive.root / "_", str(file))
+    moved = shift(archive, recording_at(archive, path), lambda time: time * scale + (offset or 0))
+    if not moved:
+        raise ArchiveError(f"no record in {archive.root} uses {file}")
+    for record, times in moved.items():
+        click.echo(f"{shown(record)}: moved {counted(times, 'time')}")
+
+
+@command.command("mark")
+@click.argument("record", type=FILE)
+@tape_option
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def mark_command(record: Path, tape: str | None, no_browser: bool) -> None:
+    """Play the tape in your browser, and mark lines, stories, bleeps and private stretches with single keys.
+
+    \b
+    Example:
+      rummy audio mark games/christmas.rummy
+    """
+    from archive.audio.marking_page import MarkingPage
+    from archive.serving import address_of, local_server
+
+    archive, file = Archive.around(record), RecordFile.open(record)
+    side = chosen_side(file, tape)
+    recording = recording_of(archive, record, side)
+    with progress_bar("Getting the tape ready", recording.seconds) as advance:
+        copy = playable_copy(recording, Edits(), archive.derived / "marking", advance)
+    discard_others(copy.path.parent, {copy.path.name})
+    page = MarkingPage(Marking(file, side.number, recording.seconds), copy.path)
+    server = local_server(page.respond)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    address = f"{address_of(server)}{page.secret}/"
+    click.echo(f"Marking at {address}\nPress Finish there, or Ctrl-C here, to stop.")
+    if not no_browser:
+        click.launch(address)
+    try:
+        while not page.finished.wait(0.2):  # Windows only notices Ctrl-C between waits.
+            pass
+    except KeyboardInterrupt:
+        click.echo()
+    server.shutdown()
+    click.echo(f"Every mark is saved in {record}.")
+
+
+@command.command("verify")
+@archive_argument
+@click.option("--accept", is_flag=True, help="Take the files as they now are, for changes that you made on purpose.")
+@json_option
+def verify_command(folder: Path, accept: bool, as_json: bool) -> None:
+    """Check that no tape or photo has changed or gone, against a list of checksums kept beside them.
+
+    \b
+    Example:
+      rummy audio verify
+    """
+    findings = list(verify(Archive.around(folder), accept=accept))
+    states = Counter(finding.state for finding in findings)
+    harmed = bool(states["unreadable"] or (not accept and (states["changed"] or states["gone"])))
+    if as_json:
+        print_json({"files": [{"file": shown(path), "state": state} for path, state in findings]})
+    else:
+        for path, state in findings:
+            if state != "ok":
+                click.secho(f"{state}: {shown(path)}", fg=None if state == "new" else "red")
+        summary = listed(f"{number} {state}" for state, number in states.items())
+        click.echo(
+            f"{counted(len(findings), 'file')}: {summary}." if findings else "There are no tapes or photos here."
+        )
+    if harmed:
+        tell(f"Restore those from a backup. If you changed them yourself, --accept brings {LIST_NAME} up to date.")
+    raise SystemExit(int(harmed))
+
+
+@command.command("clip")
+@click.argument("record", type=FILE)
+@click.option("--story", metavar="TITLE", help="The story to cut, by its title or part of it.")
+@click.option("--hand", type=int, metavar="N", help="The hand to cut.")
+@click.option("--from", "since", metavar="TIME", callback=_seconds, help="Or any stretch, from here.")
+@click.option("--to", "until", metavar="TIME", callback=_seconds, help="Where that stretch ends.")
+@tape_option
+@click.option("-o", "--output", type=ANY_PATH, help="A new .mp3, .m4a or .wav file. [default: named after the clip]")
+def clip_command(
+    record: Path,
+    story: str | None,
+    hand: int | None,
+    since: float | None,
+    until: float | None,
+    tape: str | None,
+    output: Path | None,
+) -> None:
+    """Cut a story or a hand into a file to send to someone, with the same silences and bleeps as the site.
+
+    \b
+    Example:
+      rummy audio clip games/christmas.rummy --story "the creek" -o creek.mp3
+    """
+    from archive.audio.clips import hand_stretches, parts_of, story_stretches, write_clip
+
+    if (story is not None) + (hand is not None) + (since is not None or until is not None) != 1:
+        raise click.UsageError("say what to cut, with one of --story, --hand, or --from and --to")
+    file = RecordFile.open(record)
+    if story is not None:
+        name, stretches = HIDDEN_WORDS.sub("", story), story_stretches(file.parse_readable(), story)
+    elif hand is not None:
+        name, stretches = f"{record_stem(record.name)} hand {hand}", hand_stretches(file.parse_readable(), hand)
+    else:
+        stretch = max(since or 0, 0), math.inf if until is None else until
+        name, stretches = f"{record_stem(record.name)} clip", [(chosen_side(file, tape).number, stretch)]
+    target = output or Path("-".join(re.findall(r"\w+", name.lower()))[:80] + ".mp3")
+    if target.exists():
+        raise ArchiveError(f"{target} already exists, and was left alone; give the clip another name with -o")
+    entry = entry_for(Archive.around(record), record)
+    write_clip(parts_of(entry, stretches, are_stories=story is not None), target)
+    if entry.wishes.extent == "no":
+        tell("This record says 'Publish: no', so take care whom you send this to.")
+    click.echo(f"Wrote {target}")
