@@ -1,0 +1,76 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from archive.analysing import analyse_game
+from archive.cli.common import FILE, json_option, print_json, print_table, tell
+from archive.folder import Archive
+from archive.record_file import read_record
+from archive.reports import headline, printable
+from engine.analysis.results import Analysis, Remark, luck_sentence
+from engine.analysis.swings import percent
+
+
+@click.command("analyse")
+@click.argument("file", type=FILE)
+@click.option("--all", "show_all", is_flag=True, help="Show every moment, not only the best.")
+@json_option
+def command(file: Path, show_all: bool, as_json: bool) -> None:
+    """Tell a game's story: its best moments, the chances after each hand, and who had the luck.
+
+    The first game under new house rules takes a few seconds, while bots try those rules out.
+
+    \b
+    Example:
+      rummy analyse games/christmas.rummy
+    """
+    archive = Archive.around(file)
+    game = archive.replay(read_record(file))
+    for problem in game.problems:
+        if problem.severity == "error":
+            tell(headline(str(file), problem))
+    analysis = analyse_game(game, archive.derived)
+    for message in analysis.left_out:
+        tell(message)
+    if as_json:
+        print_json(analysis.to_json())
+    elif game.hands and game.rules:
+        click.secho(printable(game.record.title or file.name), bold=True)
+        _print_moments(analysis.moments if show_all else analysis.best, len(analysis.moments))
+        _print_chances(analysis, game.record.players)
+        _print_luck(analysis)
+    elif game.valid:
+        tell(f"{file} has no hands, so there is nothing to analyse.")
+    raise SystemExit(0 if game.valid else 1)
+
+
+def _heading(text: str) -> None:
+    click.secho(f"\n{text}", bold=True)
+
+
+def _print_moments(shown: Sequence[Remark], count: int) -> None:
+    _heading("Moments" if len(shown) == count else f"The best moments ({len(shown)} of {count}; --all shows the rest)")
+    for remark in sorted(shown, key=lambda remark: remark.line):
+        click.echo(f"Hand {remark.hand}, line {remark.line}: {printable(remark.text)}")
+    if not shown:
+        click.echo("Nothing in the record stands out.")
+
+
+def _print_chances(analysis: Analysis, players: Sequence[str]) -> None:
+    if any(analysis.chances):
+        _heading("Chances of winning")
+        rows = [
+            [str(number), *(percent(chances[player]) if chances else "?" for player in players)]
+            for number, chances in zip(analysis.chance_hands, analysis.chances, strict=True)
+        ]
+        print_table([["After hand", *players], *rows], range(len(players) + 1))
+
+
+def _print_luck(analysis: Analysis) -> None:
+    if analysis.luck:
+        _heading("The luck of the deal")
+        for player, luck in analysis.luck.items():
+            click.echo(printable(luck_sentence(player, luck)))

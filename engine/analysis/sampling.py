@@ -1,0 +1,55 @@
+"""What hands are like under some rules, learnt by having bots play them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+
+from engine.analysis.luck import deal_features, fit_weights, seen_deal
+from engine.pack import pack_for
+from engine.rules import Rules, RulesError
+from engine.simulate import NAMES, play_hand
+
+NOBODY = -1
+# Under some house rules hands go on and on. Fewer are then played, so that the wait stays about the same.
+_USUAL_TURNS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Hands played by bots, with seats counted from the first player. It has none if they cannot finish a hand."""
+
+    scores: list[list[int]]
+    outs: list[int]  # the seat that went out, or NOBODY
+    weights: list[float]  # the points that each of a deal's features is worth
+
+    @cached_property
+    def all_scores(self) -> list[int]:
+        return sorted(score for hand in self.scores for score in hand)
+
+
+def rules_of_play(rules: Rules, players: int) -> Rules:
+    """Only what decides how one hand goes at this table. Rule sets that agree on it share a sample."""
+    pack = pack_for(replace(rules, jokers=0), players, None)
+    return replace(
+        rules, name="", title="", most_players=players, target=None, win="highest", decks=pack.decks,
+        deal=rules.deal_for(players) or "turn-up", card_points=tuple(pack.values.items()),
+    )  # fmt: skip
+
+
+def play_sample(rules: Rules, players: int, hands: int) -> Sample:
+    """The same arguments always give the same sample."""
+    random, dealer = Random(f"sample for {players}"), players - 1
+    scores: list[list[int]] = []
+    outs, features = [], []
+    turns_left = hands * _USUAL_TURNS
+    with suppress(RulesError):
+        while len(scores) < hands and turns_left > 0:
+            hand = play_hand(rules, NAMES[:players], dealer, random)
+            turns_left -= len(hand.turns)
+            scores.append(hand.scores)
+            outs.append(NOBODY if hand.end.out is None else hand.end.out)
+            features.append(deal_features(hand.end.pack, seen_deal(hand.end.pack, hand.deal.hands, dealer)))
+    return Sample(scores, outs, fit_weights(features, scores) if scores else [])

@@ -1,0 +1,122 @@
+"""Remarks that need only the score sheet: big hands, the lead, the comeback and the turning hand."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from engine.analysis.results import Kind, Remark
+from engine.analysis.sampling import Sample
+from engine.notation.statements import Figures
+from engine.replay.results import HandResult, Replay
+from engine.wording import counted
+
+_RAREST_USUAL_SCORE = 0.02
+_LOW_CHANCE = 0.6  # of an even share: a winner who was below it has come back
+
+
+class Standing(NamedTuple):
+    """The game after one finished hand."""
+
+    hand: HandResult
+    totals: dict[str, int] | None  # of those at the table; None if any is unknown
+    chances: dict[str, float] | None
+    sample: Sample
+
+
+def swing_remarks(game: Replay, start: Mapping[str, float] | None, standings: Sequence[Standing]) -> Iterator[Remark]:
+    """`start` has the chances before the first hand."""
+    yield from _big_hands(standings)
+    yield from _lead_changes(standings)
+    yield from _past_target(game, standings)
+    chances = [standing.chances for standing in standings if standing.chances]
+    # Where the sheet has holes, the lowest point or the biggest swing may be in one of them.
+    if game.winner and len(chances) == len(standings) > 1 and chances[-1][game.winner] == 1:
+        yield from _comeback(game.winner, standings)
+        if start:
+            yield _turning_hand(game.winner, standings, [each.get(game.winner, 0) for each in (start, *chances)])
+
+
+def _remark(kind: Kind, hand: HandResult, player: str, text: str, interest: float, size: int) -> Remark:
+    """Tied to the hand's figures, or else to its last line of play."""
+    lines = [line for line in hand.written.lines if line.says] or [hand.written.heading]
+    line = next((line.number for line in lines if isinstance(line.says, Figures) and line.says.key != "Adjust"), None)
+    line = line or (hand.moments[-1].line if hand.moments else lines[-1].number)
+    return Remark(kind, hand.number, line, player, text, round(interest, 1), size)
+
+
+def _big_hands(standings: Sequence[Standing]) -> Iterator[Remark]:
+    for hand, _, _, sample in standings:
+        usual = sample.all_scores
+        for player, score in hand.scores.items():
+            if usual and score is not None and score > 0 and not hand.failure:
+                rarity = 1 - bisect_left(usual, score) / len(usual)
+                if rarity < _RAREST_USUAL_SCORE:
+                    text = f"{player} scored {score:,} in a single hand, which is one to tell the neighbours about."
+                    yield _remark("big-hand", hand, player, text, 65 - 25 * rarity / _RAREST_USUAL_SCORE, score)
+
+
+def _lead_changes(standings: Sequence[Standing]) -> Iterator[Remark]:
+    leader = None
+    for played, (hand, totals, _, _) in enumerate(standings, 1):
+        if totals is None:
+            leader = None
+            continue
+        first, second = sorted(totals, key=totals.__getitem__, reverse=True)[:2]
+        if lead := totals[first] - totals[second]:
+            if leader and leader in totals and leader != first:
+                text = f"{first} took the lead from {leader}, {totals[first]:,} to {totals[leader]:,}."
+                yield _remark("lead-change", hand, first, text, 15 + 30 * played / len(standings), lead)
+            leader = first
+
+
+def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Remark]:
+    if game.rules is None or game.rules.win != "going-out" or (target := game.rules.target) is None:
+        return
+    before = game.carried
+    for hand, *_ in standings:
+        played_on = hand is not game.hands[-1]
+        for player in hand.scores:
+            was, total = before[player], hand.totals[player]
+            not_out = hand.out != player and (hand.out or hand.nobody_out or played_on)
+            if was is not None and total is not None and was < target <= total and not_out and not hand.failure:
+                text = f"{player} reached {total:,} without going out, and only going out wins. So near!"
+                robbed = game.winner not in (None, player)
+                yield _remark("past-target", hand, player, text, 75 if robbed else 50, total)
+        before = hand.totals
+
+
+def _comeback(winner: str, standings: Sequence[Standing]) -> Iterator[Remark]:
+    seated = [
+        (chances[winner], at, totals)
+        for at, (_, totals, chances, _) in enumerate(standings[:-1])
+        if totals and chances and winner in totals
+    ]
+    if not seated:
+        return
+    chance, at, totals = min(seated)
+    behind, share = max(totals.values()) - totals[winner], chance * len(totals)
+    if behind > 0 and share < _LOW_CHANCE:
+        text = (
+            f"{winner} was {counted(behind, 'point')} behind after hand {standings[at].hand.number}, "
+            f"with {_odds(chance)}, and came back to win."
+        )
+        yield _remark("comeback", standings[-1].hand, winner, text, 95 - 60 * share, behind)
+
+
+def _turning_hand(winner: str, standings: Sequence[Standing], chances: Sequence[float]) -> Remark:
+    at = max(range(len(standings)), key=lambda at: chances[at + 1] - chances[at])
+    before, after, hand = chances[at], chances[at + 1], standings[at].hand
+    reached = "a win" if after == 1 else percent(after)
+    text = f"The game turned on hand {hand.number}: {winner}'s chances went from {percent(before)} to {reached}."
+    return _remark("turning-hand", hand, winner, text, 45 + 45 * (after - before), round(100 * (after - before)))
+
+
+def _odds(chance: float) -> str:
+    return "less than one chance in 100" if chance < 0.01 else f"about one chance in {round(1 / chance)}"
+
+
+def percent(chance: float) -> str:
+    """Never rounded to a certainty."""
+    return "under 1%" if 0 < chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"
