@@ -1,0 +1,1 @@
+"""Spreadsheets, in and out: old score sheets become records, and games become CSV."""
