@@ -1,0 +1,58 @@
+"""Figures as people and spreadsheets spell them. Scores are whole, so `1.040` and `1,040` are both 1040."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+from engine.notation.text import plain
+
+_BLANK = re.compile(r"|-+|[x/.]|n/?a|nan|null|none|absent|away|sat out|dnp", re.IGNORECASE)
+_GROUPED = re.compile(r"([1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})?)(?:(?!\2)[.,]0+)?")
+_DECIMAL = re.compile(r"\d{1,12}(?:[.,]\d{0,24})?(?:e[+-]?\d{1,2})?")
+_SUM = re.compile(r"\d{1,6}(?: ?\+ ?\d{1,6})+|=-?\d{1,6}(?: ?[-+] ?\d{1,6})*")
+_SIGNED = re.compile(r"\((.+)\)|- ?(.+)|(.+)-")
+_UNIT = re.compile(r" ?(?:points?|pts?)\.?$")
+_STARTS_LIKE_A_FIGURE = re.compile(r"[-+(=~]? ?\d|\?+$|=[A-Za-z]|#[A-Z]")
+_LARGEST = 99_999_999
+
+
+def _usual(text: str) -> str:
+    return unicodedata.normalize("NFKC", plain(text)).strip()
+
+
+def is_blank(text: str) -> bool:
+    """Empty, or a mark that stands for nothing, such as a dash."""
+    return not text or _BLANK.fullmatch(_usual(text)) is not None
+
+
+def is_illegible(text: str) -> bool:
+    return set(_usual(text)) == {"?"}
+
+
+def is_figure(text: str) -> bool:
+    return whole_number(text) is not None
+
+
+def is_meant_as_figure(text: str) -> bool:
+    """A figure, or something that stands where one should: `?`, `45.5`, `12o` or a formula."""
+    return is_figure(text) or _STARTS_LIKE_A_FIGURE.match(_usual(text)) is not None
+
+
+@lru_cache(maxsize=8192)
+def whole_number(text: str) -> int | None:
+    text = _UNIT.sub("", _usual(text).lower())
+    if _SUM.fullmatch(text):
+        return sum(int(term) for term in re.findall(r"-?\d+", text.replace(" ", "")))
+    negative = _SIGNED.fullmatch(text)
+    digits = negative[negative.lastindex or 0] if negative else text.removeprefix("+")
+    if grouped := _GROUPED.fullmatch(digits):
+        digits = grouped[1].replace(grouped[2], "")
+    if not _DECIMAL.fullmatch(digits):
+        return None
+    value = Decimal(digits.replace(",", "."))
+    if value > _LARGEST or abs(value - round(value)) > Decimal("1e-6"):
+        return None
+    return -round(value) if negative else round(value)

@@ -1,0 +1,221 @@
+"""Writes a sheet's games in the notation, and proves by replaying them that they say what the sheet says."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from archive.name_doubts import unaccented
+from archive.settings import Settings
+from archive.sheets.cells import whole_number
+from archive.sheets.choices import SheetError
+from archive.sheets.hands import Figures, SheetHand, totals_after
+from archive.sheets.headings import Role
+from engine import parse, replay
+from engine.notation import statements as s
+from engine.notation.keys import NOBODY, READERS
+from engine.notation.spelling import spell
+from engine.notation.text import HIDDEN_WORDS
+from engine.problems import Code
+from engine.replay.results import Replay
+from engine.rules import Rules, RulesError, rules_named
+from engine.wording import listed
+
+# What a sheet may record although it breaks a rule or does not add up.
+_LET_STAND = (Code.WRONG_DEALER, Code.BAD_DEAL, Code.WRONG_SCORE, Code.WRONG_RESULT)
+_NO_TARGET = "House: target = none"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A record that has not been saved."""
+
+    place: str  # of its first hand in the sheet
+    lines: list[str]
+    game: Replay
+    doubts: list[str]  # what is odd about it, by the sheet's rows
+
+
+def drafts_of(
+    games: list[list[SheetHand]], source: str, rules: Rules | None, settings: Settings, told: list[str]
+) -> list[Draft]:
+    """`rules` are those that the user named."""
+    rule_sets = [_rules_of(game, rules, settings, told) for game in games]
+    won_at_once = [
+        len(game) == 1
+        and own.target is not None
+        and any((total or 0) >= own.target for total in totals_after(game).values())
+        for game, own in zip(games, rule_sets, strict=True)
+        if not game[0].fact(Role.CHECKED) and game[0].number is None
+    ]
+    only_results = all(len(game) == 1 for game in games) and sum(won_at_once) > len(games) / 2
+    if only_results:
+        told.append("Each row has the final totals of a whole game, and is not a hand")
+    drafts = [_draft(game, source, own, settings, only_results) for game, own in zip(games, rule_sets, strict=True)]
+    if tallies := sum(_NO_TARGET in draft.lines for draft in drafts):
+        told.append(f"Games that run past the target, and so get '{_NO_TARGET}': {tallies:,}")
+    return drafts
+
+
+def _first(game: list[SheetHand], role: Role) -> str:
+    return next((hand.facts[role] for hand in game if role in hand.facts), "")
+
+
+def _rules_of(game: list[SheetHand], chosen: Rules | None, settings: Settings, told: list[str]) -> Rules:
+    name = _first(game, Role.RULES)
+    try:
+        stated = rules_named(name, settings.rule_sets) if name else None
+    except RulesError as error:
+        if not chosen:
+            raise SheetError(f"{game[0].place}: {error}; say which to use with --rules") from None
+        told.append(f"The sheet's rules '{name}' are taken to be {chosen.name}")
+        return chosen
+    if stated and chosen and stated.name != chosen.name:
+        raise SheetError(
+            f"{game[0].place} is a game of {stated.name}, not {chosen.name}; leave out --rules to go by the sheet"
+        )
+    if rules := stated or chosen or settings.rule_sets.get(settings.default_rules or ""):
+        return rules
+    raise SheetError(f"say which game this is with --rules; the choices are {listed(settings.rule_sets)}")
+
+
+def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings, only_result: bool) -> Draft:
+    header = list(_header(game, source, rules))
+    body = list(_result(game[0]) if only_result else _hands(game))
+    played = replay(parse("\n".join(header + body)), settings.rule_sets, advise=False)
+    if _runs_past_target(played):
+        header.insert(-1, _NO_TARGET)
+        played = replay(parse("\n".join(header + body)), settings.rule_sets, advise=False)
+    lines = header + body
+    # A broken hand hides what is wrong with those after it, so this can take a few rounds.
+    while excused := {
+        problem.line - 1
+        for problem in played.problems
+        if problem.severity == "error" and problem.code in _LET_STAND and not lines[problem.line - 1].endswith("(sic)")
+    }:
+        kinds = tuple(lines[at].split(":")[0] + ":" for at in excused)
+        lines = _with_sic(lines, excused, kinds if "(sic)" in "".join(lines) else ())
+        played = replay(parse("\n".join(lines)), settings.rule_sets, advise=False)
+    if error := next((problem for problem in played.problems if problem.severity == "error"), None):
+        raise SheetError(f"the game at {game[0].place} cannot be written as a record: {error.message}")
+    for hand, result in zip(game, played.hands, strict=False):
+        if any(score is not None and result.scores.get(player) != score for player, score in hand.scores.items()):
+            raise SheetError(f"{hand.place} would not read back as it is written; try plainer names for the players")
+    doubts = [
+        f"{hand.place}: {problem.message}" + " (kept as written)" * (problem.severity == "note")
+        for hand, result in zip(game, played.hands, strict=False)
+        for problem in result.problems
+    ]
+    doubts += [
+        f"{hand.place}: cannot make out the {unread}, which is kept as a remark"
+        for hand in game
+        for unread in _facts(hand)[1]
+        if not unread.startswith(Role.WINNER)
+    ]
+    return Draft(game[0].place, lines, played, doubts)
+
+
+def _with_sic(lines: list[str], at_fault: set[int], kinds: tuple[str, ...]) -> list[str]:
+    """`(sic)` does nothing to a line that is right, so a kind of line that keeps going wrong gets it throughout."""
+    return [
+        f"{line} (sic)" if (at in at_fault or line.startswith(kinds)) and not line.endswith("(sic)") else line
+        for at, line in enumerate(lines)
+    ]
+
+
+def _runs_past_target(played: Replay) -> bool:
+    rules = played.rules
+    if any(problem.code is Code.GAME_OVER for problem in played.problems):
+        return True
+    # Where only going out wins and the sheet does not say who did, the replay cannot see that the game was over.
+    return bool(rules and rules.target and rules.win == "going-out") and any(
+        not hand.out and not hand.nobody_out and (total or 0) >= ((rules and rules.target) or 0)
+        for hand in played.hands[:-1]
+        for total in hand.totals.values()
+    )
+
+
+def _header(game: list[SheetHand], source: str, rules: Rules) -> Iterator[str]:
+    fields = {
+        "Title": _first(game, Role.TITLE),
+        "Date": _first(game, Role.WRITTEN_DATE) or _first(game, Role.DATE),
+        "Place": _first(game, Role.PLACE),
+        "Source": source,
+        "Rules": rules.name,
+        "House": _first(game, Role.HOUSE),
+    }
+    yield from (spell(s.Field(key, _as_text(text))) for key, text in fields.items() if text)
+    yield spell(s.Players(tuple(game[0].players)))
+
+
+def _result(row: SheetHand) -> Iterator[str]:
+    yield from ("", f"# {'; '.join([row.place, *row.remarks])}", _figures("Total", totals_after([row])))
+    if winner := _player(row.fact(Role.WINNER), row.players):
+        yield spell(s.Winner(winner))
+    yield from (spell(s.Note(_as_text(note))) for note in row.notes)
+
+
+def _hands(game: list[SheetHand]) -> Iterator[str]:
+    first = game[0]
+    # A sheet that numbers its hands straight through many games does not mean that each one starts late.
+    start = first.number if first.number and first.fact(Role.CHECKED) else 1
+    if start > 1 and first.totals:
+        carried = {
+            name: total - (first.scores[name] or 0) - first.adjustments.get(name, 0)
+            for name, total in first.totals.items()
+            if total is not None and first.scores.get(name) is not None
+        }
+        yield from [_figures("Total", dict(carried))] if carried else []
+    seats = first.players
+    for number, hand in enumerate(game, start):
+        lines, unread = _facts(hand)
+        yield from ("", f"Hand {number}  # {hand.place}")
+        if set(hand.players) != set(seats):
+            seats = hand.players
+            yield spell(s.Players(tuple(seats)))
+        yield from lines
+        yield from [_figures("Score", hand.scores)] if hand.scores else []
+        if adjustments := {name: change for name, change in hand.adjustments.items() if change}:
+            yield _figures("Adjust", dict(adjustments))
+        yield from [_figures("Total", hand.totals)] if hand.totals else []
+        yield from (spell(s.Note(_as_text(note))) for note in hand.notes)
+        yield from [f"# {'; '.join([*unread, *hand.remarks])}"] if unread or hand.remarks else []
+
+
+def _figures(key: Literal["Score", "Total", "Adjust"], figures: Figures) -> str:
+    return spell(s.Figures(key, tuple(figures.items())))
+
+
+def _facts(hand: SheetHand) -> tuple[list[str], list[str]]:
+    """The lines for the dealer, the wild rank and who went out, and remarks for those that cannot be made out."""
+    said: dict[Role, s.Statement] = {}
+    if dealer := _player(hand.fact(Role.DEALER), hand.players):
+        said[Role.DEALER] = s.Dealer(dealer)
+    with suppress(s.Misread):
+        said[Role.WILD] = READERS["wild"](str(whole_number(hand.fact(Role.WILD)) or hand.fact(Role.WILD)))
+    if (out := _player(hand.fact(Role.OUT), hand.players)) or hand.fact(Role.OUT).lower() in (*NOBODY, "none"):
+        said[Role.OUT] = s.Out(out)
+    unread = [
+        role for role in (Role.DEALER, Role.WILD, Role.OUT, Role.WINNER) if role in hand.facts and role not in said
+    ]
+    return [spell(statement) for statement in said.values()], [f"{role}: {hand.facts[role]}" for role in unread]
+
+
+def _player(text: str, players: list[str]) -> str | None:
+    """The player with this name, or the only one whose name starts so."""
+    key = unaccented(text)
+    matches = [p for p in players if unaccented(p) == key] or [
+        p for p in players if key and unaccented(p).startswith(key)
+    ]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _as_text(text: str) -> str:
+    """Spelled so that a record does not take any of it for a private remark, or for half of a hidden word."""
+    text = re.sub(r"(?<!\S)#(?![0-9])", "＃", text)
+    if re.search(r"\[\[|\]\]", HIDDEN_WORDS.sub("", text)):
+        text = re.sub(r"([\[\]])(?=\1)", r"\1 ", text)
+    return text

@@ -1,0 +1,90 @@
+"""A sheet as rows of text, whatever kind of file it came from."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from archive.sheets.choices import SheetError
+from archive.sheets.guarding import unguarded
+
+MOST_BYTES = 10_000_000
+MOST_ROWS = 100_000
+MOST_COLUMNS = 200
+MOST_CELLS = 2_000_000
+LONGEST_CELL = 5_000
+
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
+
+
+class Row(NamedTuple):
+    """A row that is not empty. `number` counts from 1, as the spreadsheet or editor shows it."""
+
+    number: int
+    cells: tuple[str, ...]
+    after_gap: bool = False
+    turned: bool = False  # whether this was a column, in a sheet with its players down the side
+
+    def at(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
+
+    @property
+    def place(self) -> str:
+        return f"column {column_letter(self.number - 1)}" if self.turned else f"row {self.number}"
+
+
+class Grid(NamedTuple):
+    rows: list[Row]
+    kind: str  # for telling the user, such as `text with semicolons`
+    separator: str = ""
+    tab: str = ""
+
+
+def column_letter(index: int) -> str:
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def past_limit(what: str, most: int) -> SheetError:
+    return SheetError(f"this has more than the limit of {most:,} {what}; divide it into smaller sheets")
+
+
+def rows_of(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
+    """Tidies numbered lines of cells, and stops as soon as they pass a limit."""
+    rows: list[Row] = []
+    cells_seen = 0
+    after_gap = False
+    for number, cells in lines:
+        if (cells_seen := cells_seen + len(cells)) > MOST_CELLS:
+            raise past_limit("cells", MOST_CELLS)
+        if any(map(str.strip, cells[MOST_COLUMNS:])):
+            raise past_limit("columns", MOST_COLUMNS)
+        if max(map(len, cells), default=0) > LONGEST_CELL:
+            raise SheetError(f"row {number} has a cell past the limit of {LONGEST_CELL:,} characters")
+        tidied = tuple(map(_tidy, cells[:MOST_COLUMNS]))
+        if any(tidied):
+            rows.append(Row(number, tidied, after_gap and bool(rows)))
+        after_gap = not any(tidied)
+        if len(rows) > MOST_ROWS:
+            raise past_limit("rows", MOST_ROWS)
+    return rows
+
+
+def _tidy(cell: str) -> str:
+    if not cell or (cell.isascii() and cell.isalnum()):
+        return cell
+    cell = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else unguarded(cell)
+
+
+def turned(rows: Sequence[Row]) -> list[Row]:
+    """With columns for rows."""
+    if len(rows) > MOST_COLUMNS:
+        raise past_limit("players", MOST_COLUMNS)
+    columns = [tuple(row.at(at) for row in rows) for at in range(max(len(row.cells) for row in rows))]
+    return [Row(number, cells, turned=True) for number, cells in enumerate(columns, 1) if any(cells)]

@@ -1,0 +1,105 @@
+"""What the words at the top of a column, or the start of a row, mean."""
+
+from __future__ import annotations
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+
+from archive.name_doubts import unaccented
+
+
+class Role(StrEnum):
+    GAME = "game"
+    SESSION = "session"
+    HAND = "hand"
+    DATE = "date"
+    WRITTEN_DATE = "date as written"
+    YEAR = "year"
+    MONTH = "month"
+    DAY = "day"
+    PLAYER = "player"
+    SCORE = "score"
+    TOTAL = "running total"
+    ADJUST = "adjustment"
+    WILD = "wild rank"
+    DEALER = "dealer"
+    OUT = "who went out"
+    WINNER = "winner"
+    NOTE = "note"
+    TITLE = "title"
+    PLACE = "place"
+    RULES = "rules"
+    HOUSE = "house rules"
+    CHECKED = "how it was checked"
+    OTHER = "other"
+
+
+_NUMBER = r"(?: ?(?:id|no|nr|num|number|#|index))?"
+_POINTS = r"(?:scores?|points?|pts|punkte|puntos)"
+_HEADINGS = {
+    Role.GAME: rf"(?:game|match|spiel|partie|partida){_NUMBER}",
+    Role.SESSION: rf"(?:session|night|game night|evening|sitting){_NUMBER}",
+    Role.HAND: rf"(?:hand|round|rnd|rd|deal|runde|ronde|ronda|manche|mano){_NUMBER}|#|no|nr|num|number",
+    Role.DATE: r"(?:game )?date(?: played| ?time)?|when|played(?: on| at)?|timestamp|datum|fecha",
+    Role.WRITTEN_DATE: "date as written",
+    Role.YEAR: "year",
+    Role.MONTH: "month",
+    Role.DAY: "day",
+    Role.PLAYER: r"(?:players?(?: ?name)?|names?|who|person|spieler|joueur|jugador)",
+    Role.SCORE: rf"(?:(?:hand|round|net) ?)?{_POINTS}(?: this (?:hand|round)| scored)?|result",
+    Role.TOTAL: rf"(?:running |final |grand |game |sub ?)?(?:totals?|tot|sum|running|cumulative|cum|final)"
+    rf"(?: ?{_POINTS})?|{_POINTS} total|(?:total )?so far|summe|gesamt",
+    Role.ADJUST: "adjust|adjustments?",
+    Role.WILD: r"wilds?(?: ?(?:cards?|rank))?",
+    Role.DEALER: "dealer|dealt(?: by)?|who dealt",
+    Role.OUT: r"(?:who )?(?:went |goes )?out(?: first)?",
+    Role.WINNER: r"(?:(?:hand|round|game) )?winner|won(?: by)?|who won",
+    Role.NOTE: "notes?|comments?|remarks?|memo",
+    Role.TITLE: "title|occasion|event",
+    Role.PLACE: "place|where|location|venue",
+    Role.RULES: "rules|rule ?set|variant",
+    Role.HOUSE: "house(?: rules)?",
+    Role.CHECKED: "checked",
+    Role.OTHER: r"(?:row |player )?id|row|index|unnamed \d+|time|start|end|duration|minutes|mins|week|weekday|diff"
+    r"|difference|lead|leader|margin|average|avg|mean|rank|position|seat|cards(?: dealt| left)?|turns|hands|target"
+    r"|times out|valid|check",
+}
+_OF_A_PERSON = re.compile(
+    r"(?P<name>.+?)(?:['’]s)?[ _:(-]+(?P<what>(?:running[ _])?total|running|cumulative|sum|score|points|pts)\)?"
+    r"|(?P<what_first>total|score|points)[ _:(-]+(?P<name_last>.+?)\)?",
+    re.IGNORECASE,
+)
+_TOTALS_ROW = re.compile(
+    r"(?:(?:game|hand|round) (?:\d+ )?|grand |running |end |sub ?)?(?:totals?|tot|sum|final|summe|gesamt|totaal|totale)"
+    r"(?: scores?| points| so far| for .*| game \d+)?|overall|running|so far|σ|="
+)
+_SUMMARY_ROW = re.compile(
+    r"(?:average|avg|mean|median|max(?:imum)?|min(?:imum)?|best|worst|highest|lowest)(?: .*)?"
+    r"|(?:games |hands )?(?:wins|won|played)|rank|place|position|count|diff|difference|behind|needs?|to go"
+)
+_ADJUSTING_ROW = re.compile(r"adjust(?:ment)?|penalty|bonus|correction|(?:carried|brought) (?:forward|over)|handicap")
+
+
+def _words(text: str) -> str:
+    return " ".join(re.sub(r"[_.:?*-]", " ", unaccented(text)).split())
+
+
+@lru_cache(maxsize=1024)
+def role_of(heading: str) -> Role | None:
+    words = _words(re.sub(r"(?<=\w) ?[(\[].*", "", heading))
+    return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
+
+
+def person_in(heading: str) -> tuple[str, Role | None]:
+    """`Mom's total` is Mom's column of running totals, and `Mom` just her column."""
+    if match := _OF_A_PERSON.fullmatch(heading):
+        return match["name"] or match["name_last"], role_of(match["what"] or match["what_first"])
+    return heading, None
+
+
+@lru_cache(maxsize=1024)
+def row_label(text: str) -> str | None:
+    """`total`, `summary` or `adjust` for the label of a row that is not a hand."""
+    kinds = (("total", _TOTALS_ROW), ("summary", _SUMMARY_ROW), ("adjust", _ADJUSTING_ROW))
+    return next((kind for kind, pattern in kinds if pattern.fullmatch(_words(text))), None)

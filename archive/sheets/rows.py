@@ -1,0 +1,268 @@
+"""Reads a table's rows as hands. Every row becomes part of a hand, is reported, or stops the import."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from archive.sheets.cells import is_blank, is_figure, is_illegible, is_meant_as_figure, whole_number
+from archive.sheets.choices import Choices, SheetError
+from archive.sheets.columns import Columns, player_name
+from archive.sheets.dates import is_date
+from archive.sheets.grid import Row
+from archive.sheets.hands import Figures, SheetHand
+from archive.sheets.headings import Role, role_of, row_label
+from archive.sheets.tables import Table
+from engine.notation.dates import MONTHS
+from engine.notation.text import fold, plain
+from engine.wording import counted
+
+_NUMBERED = re.compile(r"\D*?(\d{1,6})\D*")
+_NEW_GAME = re.compile(r"(?:new |next )?(?:game|match|session)\b ?#?\d*\b.*", re.IGNORECASE)
+_DITTO = ('"', "''", "〃", "ditto", "same")
+_NOT_FACTS = (Role.HAND, Role.NOTE, Role.ADJUST, Role.YEAR, Role.MONTH, Role.DAY)
+_TEXT = (Role.NOTE, Role.TITLE, Role.PLACE)
+
+
+def hands_of(table: Table, columns: Columns, choices: Choices, separator: str, told: list[str]) -> list[SheetHand]:
+    """Where each player has a row, each of these has just the one player."""
+    return _RowReader(table, columns, choices, separator, told).read()
+
+
+class _RowReader:
+    def __init__(self, table: Table, columns: Columns, choices: Choices, separator: str, told: list[str]) -> None:
+        self.table, self.columns, self.choices, self.separator, self.told = table, columns, choices, separator, told
+        self.of_figures, self.unused = columns.of_figures, columns.unused
+        text = [columns.roles.get(role) for role in _TEXT]
+        others = [at for at in range(len(columns.headings)) if at not in self.of_figures]
+        self.of_labels = [at for at in others if at not in text or at == 0]
+        self.usual_width = Counter(len(row.cells) for row in [*table.rows, *filter(None, [table.heading])]).most_common(
+            1
+        )[0][0]
+        figures = [cell for row in table.rows for at in self.of_figures if is_figure(cell := row.at(at))]
+        self.has_three_decimals = all(cell.endswith((".000", ",000")) for cell in figures)
+        self.hands: list[SheetHand] = []
+        self.last_totals: Figures = {}
+        self.next = SheetHand("", after_heading=True)  # It gathers what is written above its row.
+
+    def read(self) -> list[SheetHand]:
+        for row in self.table.above:
+            self._above(row)
+        for row in self.table.rows:
+            self.next.after_gap |= row.after_gap
+            label = self._label(row)
+            if label == "summary":
+                self._leave_out(row, "it sums up other rows")
+            elif not self._has_scores(row):
+                self._text_row(row)
+            elif label and self.hands and not self.columns.row_for_each_player:
+                self._labelled_row(row, label)
+            elif label == "total":
+                self._totals_of_one(row)
+            elif label:
+                self.next.adjustments |= {name: n for name, n in self._figures(row)[0].items() if n}
+                self.told.append(f"{row.place.capitalize()} is an adjustment to the totals, and not a hand")
+            else:
+                self._hand(row)
+        return self.hands
+
+    def _label(self, row: Row) -> str | None:
+        """A player may well be called Max, so a name is no label."""
+        for at in self.of_labels:
+            label = row.at(at) and row_label(row.at(at))
+            is_name = at in (
+                *(seat.named_in for seat in self.columns.seats),
+                *map(self.columns.roles.get, (Role.DEALER, Role.OUT, Role.WINNER)),
+            )
+            is_numbered = is_figure(row.at(self.columns.roles.get(Role.HAND))) and not is_name
+            is_first = not any(row.cells[:at])
+            if (
+                label
+                and not is_numbered
+                and (label == "total" or (is_first and (not is_name or not self.columns.headings[at])))
+                and (is_first or at not in self.unused or at < min(self.of_figures))
+            ):
+                return label
+        return None
+
+    def _has_scores(self, row: Row) -> bool:
+        cells = [row.at(at) for at in self.of_figures]
+        is_unknown_score = Role.CHECKED in self.columns.roles and bool(row.at(self.columns.seats[0].named_in))
+        is_caption = sum(map(bool, row.cells)) == 1 and is_date(row.text)
+        return is_unknown_score or (any(map(is_meant_as_figure, cells)) and not is_caption)
+
+    def _leave_out(self, row: Row, why: str) -> None:
+        self.told.append(f"{row.place.capitalize()} ('{row.text[:60]}') is not a hand: {why}")
+        (self.hands[-1] if self.hands else self.next).remarks.append(f"{row.place}: {row.text}")
+
+    def _above(self, row: Row) -> None:
+        """A title, a date or a place. A title with a year in it dates a game that has no other date."""
+        if not row.turned and sum(is_figure(row.at(at)) for at in self.of_figures) >= 2:
+            raise SheetError(f"{row.place} has figures above the headings; move it, or add --skip-rows {row.number}")
+        key, value = re.match(r"([^:\t]*)[:\t]*(.*)", "\t".join(filter(None, row.cells))).groups()  # type: ignore[union-attr]
+        role, facts = role_of(key), self.next.facts
+        if role in (Role.DATE, Role.PLACE, Role.TITLE) and value.strip():
+            facts[role] = " ".join(value.split())
+        elif (
+            not value
+            and is_date(key)
+            and not re.search(r"[^\W\d]{10}|\w+ \w+ \w+ \w+", key)
+            and not _NEW_GAME.match(key)
+        ):
+            role, facts[Role.DATE] = Role.DATE, key
+        elif not value and Role.TITLE not in facts:
+            role, facts[Role.TITLE] = Role.TITLE, key
+            if (year := re.search(r"\b(19|20)\d\d\b", key)) and not {Role.DATE, Role.YEAR} & set(self.columns.roles):
+                facts.setdefault(Role.DATE, year[0])
+        else:
+            self._leave_out(row, "it is above the headings")
+            return
+        self.told.append(f"{row.place.capitalize()} gives the {role}: {facts[role]}")
+
+    def _text_row(self, row: Row) -> None:
+        filled = [cell for cell in row.cells if cell]
+        starts_game = len(filled) <= 2 and all(is_date(cell) or _NEW_GAME.fullmatch(cell) for cell in filled)
+        if starts_game:
+            self.next.after_heading = True
+            self.next.facts |= {Role.DATE if is_date(cell) else Role.TITLE: cell for cell in filled}
+            self.told.append(f"{row.place.capitalize()} ('{row.text[:60]}') starts a game")
+        elif (
+            is_figure(row.at(self.columns.roles.get(Role.HAND)))
+            and any(not is_blank(row.at(at)) for at in self.of_figures)
+            and len(filled) > 2
+        ):
+            self._hand(row)  # Which says what it cannot read.
+        else:
+            self._leave_out(row, "it has no scores")
+            keys = (Role.GAME, Role.SESSION, Role.DATE)
+            if not self._label(row):
+                self.next.facts |= {
+                    role: fact for role, fact in self._facts(row).items() if role in keys and re.search(r"\d", fact)
+                }
+
+    def _labelled_row(self, row: Row, label: str) -> None:
+        if label == "total":
+            figures = {}
+            for seat in self.columns.seats:
+                cell = row.at(seat.score) or row.at(seat.total)
+                if not is_blank(cell) and (name := seat.name or row.at(seat.named_in)):
+                    figures[name] = self._number(cell)
+            self.hands[-1].totals_rows.append((row.place, figures))
+            return
+        adjustments = self.hands[-1].adjustments
+        for name, figure in self._figures(row)[0].items():
+            adjustments[name] = adjustments.get(name, 0) + (figure or 0)
+        self.hands[-1].remarks.append(f"{row.place}: {row.text}")
+        self.told.append(f"{row.place.capitalize()} ('{row.text[:60]}') is added to the totals, and is not a hand")
+
+    def _totals_of_one(self, row: Row) -> None:
+        seat = self.columns.seats[0]
+        name = row.at(seat.named_in)
+        if self.hands and name and not row_label(name):
+            self.hands[-1].totals_rows.append(
+                (row.place, {name: self._number(row.at(seat.score) or row.at(seat.total))})
+            )
+        else:
+            self._leave_out(row, "it sums up other rows")
+
+    def _hand(self, row: Row) -> None:
+        self._check_width(row)
+        hand, roles = self.next, self.columns.roles
+        self.next = SheetHand("")
+        hand.place = row.place
+        hand.scores, hand.totals = self._figures(row)
+        hand.facts |= self._facts(row)
+        if not is_blank(label := row.at(roles.get(Role.HAND))):
+            numbered = _NUMBERED.fullmatch(label)
+            hand.number = whole_number(label) if is_figure(label) else int(numbered[1]) if numbered else None
+            if hand.number is None:
+                hand.remarks.append(f"{self.columns.name_of(roles[Role.HAND])}: {label}")
+                if any(earlier.number is not None for earlier in self.hands):
+                    raise _unreadable(row, label, "the number of a hand", "number it, write Total if it is one")
+        if not is_blank(adjustment := row.at(roles.get(Role.ADJUST))):
+            hand.adjustments |= dict.fromkeys(hand.players, self._figure(row, roles[Role.ADJUST], adjustment) or 0)
+        hand.notes += filter(None, [row.at(roles.get(Role.NOTE))])
+        hand.remarks += [f"{self.columns.name_of(at)}: {row.at(at)}" for at in self.unused if row.at(at)]
+        self.hands.append(hand)
+
+    def _check_width(self, row: Row) -> None:
+        """A row that has slipped sideways would give one player's score to another."""
+        width = len(self.columns.headings) if self.separator == " " else self.usual_width
+        if self.separator == " " and len(row.cells) != width:
+            raise SheetError(
+                f"{row.place} has {counted(len(row.cells), 'cell')} where others have {width}, so it is not clear "
+                "whose they are; write - for a player who sat out"
+            )
+        last_figure = max(self.of_figures)
+        split = re.search(
+            r"(?:^|,)(-?\d{1,3},\d{3})(?:,|$)", ",".join(row.cells[min(self.of_figures) : last_figure + 2])
+        )
+        heading_width = len(self.table.heading.cells) if self.table.heading else width
+        if self.separator == "," and len(row.cells) > heading_width and split and row.at(last_figure + 1):
+            raise SheetError(f"{row.place} has too many cells; if {split[1]} is one figure, write it without the comma")
+
+    def _figures(self, row: Row) -> tuple[Figures, Figures]:
+        scores: Figures = {}
+        totals: Figures = {}
+        for seat in self.columns.seats:
+            given = {at: cell for at in (seat.score, seat.total) if at is not None and not is_blank(cell := row.at(at))}
+            if not seat.name and not row.at(seat.named_in):
+                if given:
+                    raise SheetError(
+                        f"{row.place} has a figure with no player's name; add it, or add --skip-rows {row.number}"
+                    )
+                continue
+            name = seat.name or player_name(row.at(seat.named_in))
+            if name in scores or name in totals:
+                raise SheetError(f"{row.place} has {name} twice")
+            only_totals = seat.score is None or (self.choices.figures == "totals" and seat.total is None)
+            if seat.score in given:
+                (totals if only_totals else scores)[name] = self._figure(row, seat.score, given[seat.score])
+            elif Role.CHECKED in self.columns.roles:
+                scores[name] = None  # In this program's own export, whoever has a row played.
+            elif self.choices.blank in ("zero", "unknown") and not only_totals and seat.total in given:
+                scores[name] = 0 if self.choices.blank == "zero" else None
+            if seat.total in given:
+                total = self._figure(row, seat.total, given[seat.total])
+                # Beside a blank score, a total that has not moved is that of someone who sat out.
+                if only_totals or name in scores or total not in (0, self.last_totals.get(name)):
+                    totals[name] = self.last_totals[name] = total
+        return scores, totals
+
+    def _number(self, cell: str) -> int | None:
+        return whole_number(cell[:-4] if self.has_three_decimals and cell.endswith((".000", ",000")) else cell)
+
+    def _figure(self, row: Row, at: int, cell: str) -> int | None:
+        figure = self._number(cell)
+        if figure is None and not is_illegible(cell):
+            remedy = (
+                "open the workbook and save it, so that its formulas have results"
+                if cell.startswith("=")
+                else "correct it, write ? if it is illegible"
+            )
+            raise _unreadable(row, cell, f"a whole number for {self.columns.name_of(at)}", remedy)
+        return figure
+
+    def _facts(self, row: Row) -> dict[Role, str]:
+        roles = self.columns.roles
+        cells = {role: row.at(at) for role, at in roles.items() if role not in _NOT_FACTS}
+        if self.columns.split is not None:
+            cells[Role.OTHER] = row.at(self.columns.split)
+        if year := row.at(roles.get(Role.YEAR)):
+            month, day = row.at(roles.get(Role.MONTH)), row.at(roles.get(Role.DAY))
+            month = MONTHS[number - 1] if (number := whole_number(month) or 0) in range(1, 13) else month
+            cells[Role.DATE] = " ".join(filter(None, (str(whole_number(part) or part) for part in (day, month, year))))
+        for role in (Role.GAME, Role.SESSION):
+            if (number := whole_number(cells.get(role, ""))) is not None:  # type: ignore[assignment]
+                cells[role] = str(number)
+        marks = (Role.OUT, Role.DEALER, Role.WINNER, Role.WILD)
+        return {
+            role: cell
+            for role, cell in cells.items()
+            if cell and fold(plain(cell)) not in _DITTO and (not is_blank(cell) or (role in marks and cell.isalpha()))
+        }
+
+
+def _unreadable(row: Row, cell: str, what: str, remedy: str) -> SheetError:
+    skip = "" if row.turned else f", or leave the row out with --skip-rows {row.number}"
+    return SheetError(f"{row.place}: cannot read '{cell[:60]}' as {what}; {remedy}{skip}")

@@ -1,0 +1,146 @@
+"""Finds the tables in a grid: their headings, their rows, and whatever is written above them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from archive.sheets.cells import is_blank, is_figure, is_meant_as_figure, whole_number
+from archive.sheets.dates import is_date
+from archive.sheets.grid import Row, turned
+from archive.sheets.headings import Role, role_of, row_label
+from engine.notation.text import fold
+
+_DEEPEST_HEADINGS = 50
+_SAMPLE = 50
+_HAND_HEADING = re.compile(r"(?:hand|round|rnd|deal|game|[hrg])? ?#? ?(\d{1,3})", re.IGNORECASE)
+
+
+class Table(NamedTuple):
+    above: list[Row]
+    heading: Row | None
+    rows: list[Row]
+
+
+def tables_in(rows: list[Row], players: Sequence[str]) -> list[Table]:
+    """Games may be stacked down a sheet, each under its own headings."""
+    if not any(is_figure(cell) for row in rows for cell in row.cells):
+        return []
+    if (top := _top_of_sideways_table(rows, players)) is not None:
+        heading, *body = turned(rows[top:])
+        return [Table(rows[:top], heading, body)]
+    top = _heading_row(rows)
+    if top is None:
+        start = next((at for at, row in enumerate(rows) if _figures(row) >= 2), 0)
+        return [Table(rows[:start], None, rows[start:])]
+    tables = [_headed(rows[:top], rows[top], rows[top + 1 : top + 2])]
+    for at in range(top + 1, len(rows)):
+        row, last = rows[at], tables[-1]
+        if last.heading and row.number <= last.heading.number:
+            continue
+        if last.heading and last.rows and _heads_another(row, last, rows[at + 1 : at + 3]):
+            above: list[Row] = []
+            while len(last.rows) > 1 and _is_caption(last.rows[-1]) and not (above and above[0].after_gap):
+                above.insert(0, last.rows.pop())
+            tables.append(_headed(above, row, rows[at + 1 : at + 2]))
+        else:
+            last.rows.append(row)
+    return tables
+
+
+def _figures(row: Row) -> int:
+    return sum(map(is_figure, row.cells))
+
+
+def _is_caption(row: Row) -> bool:
+    return sum(map(bool, row.cells)) == 1 and not _figures(row)
+
+
+def _is_word(cell: str) -> bool:
+    return bool(cell) and not is_figure(cell) and (not is_blank(cell) or cell.isalpha()) and not is_date(cell)
+
+
+def _heading_row(rows: list[Row]) -> int | None:
+    """The row with the most different words that head figures or are known headings. Of equals, the lowest."""
+    best, best_merit = None, 2
+    for at, row in enumerate(rows[:_DEEPEST_HEADINGS]):
+        if _figures(row) >= 2 and best is not None:
+            break
+        words = {column: cell for column, cell in enumerate(row.cells) if _is_word(cell)}
+        if _figures(row) > len(words) / 2 or (_figures(row) and not any(map(role_of, words.values()))):
+            continue
+        below = rows[at + 1 : at + 1 + _SAMPLE]
+        useful = {
+            fold(cell)
+            for column, cell in words.items()
+            if role_of(cell) or any(is_meant_as_figure(other.at(column)) for other in below)
+        }
+        if len(useful) >= best_merit and any(map(_figures, below)):
+            best, best_merit = at, len(useful)
+    return best
+
+
+def _headed(above: list[Row], heading: Row, below: list[Row]) -> Table:
+    """Joins two rows of headings, where each name spans a score and a total."""
+    if above and _is_score_and_total(heading):
+        return (
+            Table(above[:-1], _joined(above[-1], heading), [])
+            if _joined(above[-1], heading) != heading
+            else Table(above, heading, [])
+        )
+    if below and _is_score_and_total(below[0]):
+        return Table(above, _joined(heading, below[0]), [])
+    return Table(above, heading, [])
+
+
+def _is_score_and_total(row: Row) -> bool:
+    roles = [role_of(cell) for cell in row.cells]
+    return roles.count(Role.TOTAL) >= 2 and not _figures(row)
+
+
+def _joined(names: Row, kinds: Row) -> Row:
+    if _is_caption(names):
+        return kinds
+    cells, name = [], ""
+    for column, kind in enumerate(kinds.cells):
+        name = names.at(column) or name
+        role = role_of(kind)
+        if name and not role_of(name) and role in (Role.SCORE, Role.HAND, Role.TOTAL):
+            cells.append(f"{name} {'total' if role is Role.TOTAL else 'score'}")
+        else:
+            cells.append(kind or names.at(column))
+    return kinds._replace(cells=tuple(cells))
+
+
+def _heads_another(row: Row, table: Table, below: list[Row]) -> bool:
+    if _figures(row) or not table.heading or not any(map(_figures, below)):
+        return False
+    old, new = [fold(cell) for cell in table.heading.cells], [fold(cell) for cell in row.cells]
+    if list(filter(None, old)) == list(filter(None, new)):
+        return True
+    names = {cell for cell in new if _is_word(cell) and not role_of(cell) and not is_meant_as_figure(cell)}
+    same_roles = set(map(role_of, old)) - {None} == set(map(role_of, new)) - {None}
+    heads_figures = sum(_is_word(cell) and is_figure(below[0].at(at)) and cell in names for at, cell in enumerate(new))
+    return heads_figures >= 2 and (same_roles or row.after_gap) and not any(map(is_date, row.cells))
+
+
+def _top_of_sideways_table(rows: list[Row], players: Sequence[str]) -> int | None:
+    """Where a table starts that has its players down the side and its hands across."""
+    if len(rows) > _DEEPEST_HEADINGS:
+        return None
+    top = next((at for at, row in enumerate(rows) if sum(map(bool, row.cells)) >= 2), 0)
+    first, *others = rows[top:]
+    numbers = [int(match[1]) for cell in first.cells[1:] if (match := _HAND_HEADING.fullmatch(cell))]
+    has_hands = len(numbers) >= 2 and numbers == list(range(1, len(numbers) + 1))
+    side = [row.at(0) for row in (others if has_hands else rows[top:])]
+    names = [name for name in side if not role_of(name) and not row_label(name)]
+    if len(names) < 2 or len(set(names)) < len(names) or not all(map(_is_word, names)):
+        return None
+    if has_hands:
+        return top
+    if any(whole_number(cell) is None and not is_blank(cell) for cell in first.cells[1:]):
+        return None
+    if players:
+        return top if set(map(fold, players)) <= set(map(fold, names)) else None
+    return None if any(character.isdigit() for name in names for character in name) else top
