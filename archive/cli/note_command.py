@@ -1,0 +1,49 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from archive.annotations import note_lines, photo_lines, place_for
+from archive.cli.common import FILE, tell
+from archive.errors import ArchiveError, shown
+from archive.folder import RECORD_ENDINGS, Archive
+from archive.record_file import RecordFile
+from archive.reports import printable
+
+
+@click.command("note")
+@click.argument("file", type=FILE)
+@click.argument("words", metavar="TEXT", nargs=-1)
+@click.option("--hand", type=click.IntRange(min=1), metavar="N", help="Put the note on this hand.")
+@click.option("--turn", type=click.IntRange(min=1), metavar="N", help="Put it on this turn of the hand, from 1.")
+@click.option("--photo", type=FILE, help="Add a picture, with TEXT as its caption. It is copied into the archive.")
+def command(file: Path, words: tuple[str, ...], hand: int | None, turn: int | None, photo: Path | None) -> None:
+    """Add a note or a photo to a game, a hand or a turn.
+
+    Notes are published with the game. No other line of the record is changed.
+
+    \b
+    Example:
+      rummy note games/christmas.rummy --hand 3 "Gran's first joker in a year"
+      rummy note games/christmas.rummy --photo paper.jpg "The score paper"
+    """
+    text = " ".join(words)
+    if turn and not hand:
+        raise click.UsageError("--turn counts the turns of one hand, so it needs --hand")
+    if not text.strip() and not photo:
+        raise click.UsageError("give the note's text, in quotes, or a --photo")
+    if not file.name.lower().endswith(RECORD_ENDINGS):
+        raise click.UsageError(f"{file} is not a record: its name does not end in .rummy")
+    record_file = RecordFile.open(file)
+    record = record_file.parse()
+    if record.too_new or not record.lines:
+        raise ArchiveError(f"{shown(file)}: {record.problems[0].message}")
+    after = place_for(record, hand, turn)
+    lines = photo_lines(Archive.around(file), file, photo, text) if photo else note_lines(text)
+    record_file.insert(after, *lines)
+    tell(record_file.save())
+    click.echo(printable(f"Added to {shown(file)}:"))
+    for number in range(max(after, 1), after + len(lines) + 1):
+        shown_line = f"{number:>5} {'+' if number > after else ' '} {record_file.lines[number - 1]}"
+        click.secho(printable(shown_line), fg="green" if number > after else None)

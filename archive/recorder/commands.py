@@ -1,0 +1,234 @@
+"""The words that can be typed at any of the recorder's prompts."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from archive.annotations import note_lines, photo_lines, speech_lines
+from archive.errors import ArchiveError, shown
+from archive.folder import record_stem
+from archive.recorder import clock
+from archive.recorder.corrections import before_last_entry, fix
+from archive.recorder.displays import show_sheet
+from archive.recorder.notation_entries import enter_line, reseat, start_next_hand
+from archive.recorder.questions import Question, is_followed
+from archive.recorder.seating import after_joining, after_leaving, name_among, read_names
+from archive.recorder.sitting import Finished, Sitting
+from archive.recorder.typed import without_sic
+from engine.notation.spelling import spell
+from engine.notation.statements import GAP, Audio, Misread, Speech
+from engine.notation.text import fold, plain
+from engine.notation.times import read_span
+from engine.replay.facts import facts_of
+
+_ANSWERS_HELP = """\
+Points: a number (165), a sum (100+50+15, 3x10), the cards (as ah jk), or ?.
+Turns: kd is "draw, discard KD", and ? is a discard that nobody saw.
+  d draw · t take · t 7d down to the 7D · t3 three cards
+  m meld · l lay off · s swap · x discard
+  With commas between them: t 7d, m 7d 7h 7s, l 9c, kd
+Any line of the notation works too, such as Title: Christmas Eve"""
+
+
+class Command(NamedTuple):
+    run: Callable[[Sitting, str], None]
+    example: str = ""  # empty for another name of a command
+    meaning: str = ""
+    takes_text: bool = True
+
+
+def command_in(text: str) -> tuple[Command, str] | None:
+    """The command that an entry starts with, and the rest of the entry."""
+    match = _COMMAND.fullmatch(text)
+    if not match:
+        return None
+    command, rest = COMMANDS[" ".join(match[1].lower().split())], match[2] or ""
+    return (command, rest) if command.takes_text or not rest else None
+
+
+def _undo(sitting: Sitting, _: str) -> None:
+    book = sitting.book
+    earlier = None if book.remembers_an_edit else before_last_entry(book)
+    if earlier is not None and book.edited_elsewhere:
+        last = next(line for line in reversed(book.lines) if line.strip())
+        if not sitting.screen.agrees(f"  The last line may be someone else's: {last}  Remove it?", usually=False):
+            return
+    change = book.undo(earlier)
+    for line in filter(None, change.removed):
+        sitting.screen.say(f"  Undone: {line}", "yellow")
+    sitting.report(change._replace(removed=[]))
+
+
+def _redo(sitting: Sitting, _: str) -> None:
+    sitting.report(sitting.book.redo())
+
+
+def _note(sitting: Sitting, text: str) -> None:
+    sitting.add([*sitting.book.lines, *note_lines(text)])
+
+
+def _say(sitting: Sitting, text: str) -> None:
+    """A player's name can go without a colon. Anyone else's needs one, to show where it ends."""
+    names = [*sitting.book.game.record.players]
+    names += [line.says.speaker for line in sitting.book.game.record.lines if isinstance(line.says, Speech)]
+    for name in sorted(set(names), key=len, reverse=True):
+        if fold(text[: len(name)]) == fold(name) and text[len(name) : len(name) + 1] in (" ", ":"):
+            speaker, words = name, text[len(name) + 1 :].strip()
+            break
+    else:
+        speaker, colon, words = (part.strip() for part in text.partition(":"))
+        if not colon or not speaker:
+            raise ArchiveError("say who said it, as in: say Gran: I was saving that!")
+    quoted = plain(words)
+    is_quoted = len(quoted) > 1 and quoted[0] == quoted[-1] == '"' and quoted.count('"') == 2
+    sitting.add([*sitting.book.lines, *speech_lines(speaker, words[1:-1] if is_quoted else words)])
+
+
+def _file_and_rest(text: str) -> tuple[Path, str]:
+    """The longest start of `text` that names a file. A terminal quotes or escapes the name of one dropped on it."""
+    for end in reversed([match.end() for match in re.finditer(r"\S+", text)]):
+        name = text[:end].strip("\"'")
+        for spelling in (name, name.replace("\\ ", " ")):
+            if os.path.isfile(path := os.path.expanduser(spelling)):  # noqa: PTH111, PTH113 (these never raise)
+                return Path(path), text[end:].strip()
+    raise ArchiveError(f"there is no file '{text}'" if text else "the file's name is missing")
+
+
+def _photo(sitting: Sitting, text: str) -> None:
+    book = sitting.book
+    sitting.add([*book.lines, *photo_lines(book.archive, book.path, *_file_and_rest(text))])
+
+
+def _start_clock(sitting: Sitting, text: str) -> None:
+    if clock.reading(sitting.book.lines) is not None:
+        raise ArchiveError("the clock is already running; for a new recording, first type: stop the clock")
+    try:
+        (seconds, _), end = read_span(written := f"@{text.removeprefix('at ') or '0:00'}")
+        if written[end:]:
+            raise Misread("more follows the time")
+    except Misread:
+        raise ArchiveError(f"'{text}' is not a time; if the recording is already running: clock 12:41") from None
+    book, started = sitting.book, clock.start_line(seconds)
+    if clock.needs_new_recording(book.game.record, seconds):
+        # Without an `Audio:` line between them, both runs would be taken for one recording.
+        name = f"{record_stem(book.path.name)}-line-{len(book.lines) + 1}.m4a"
+        sitting.add([*book.lines, spell(Audio(name)), started])
+        sitting.screen.say(f"  This is a new recording. Afterwards, save it in the audio folder as {name}")
+    else:
+        sitting.add([*book.lines, started])
+        sitting.screen.say("  Each entry now gets its time. Afterwards, to add the recording:")
+        sitting.screen.say(f'  rummy audio attach "{shown(book.path)}" MEMO')
+
+
+def _stop_clock(sitting: Sitting, _: str) -> None:
+    if clock.reading(sitting.book.lines) is None:
+        raise ArchiveError("the clock is not running")
+    sitting.add([*sitting.book.lines, clock.STOPPED])
+
+
+def _turns(sitting: Sitting, _: str) -> None:
+    sitting.by_turns = True
+    hand = sitting.stage.hand if sitting.stage.in_play else None
+    too_late = hand is None or hand.finished or facts_of(hand.written).gap
+    sitting.screen.say(f"  Logging every turn{', from the next hand' if too_late else ''}. Type pad to stop.")
+
+
+def _pad(sitting: Sitting, _: str) -> None:
+    stage = sitting.stage
+    if stage.in_play and is_followed(stage.hand) and not stage.hand.finished:
+        sitting.add([*sitting.book.lines, spell(GAP)])
+    sitting.by_turns = False
+    sitting.screen.say("  Keeping just the score. Type turns to log every turn.")
+
+
+def _answering(question: Question) -> Callable[[Sitting, str], None]:
+    return lambda sitting, text: sitting.reply(*without_sic(text), question)
+
+
+def _keyed(key: str) -> Callable[[Sitting, str], None]:
+    return lambda sitting, text: enter_line(sitting, f"{key}: {text}")
+
+
+def _dealt(sitting: Sitting, text: str) -> None:
+    name, _, cards = text.partition(" ")
+    player = name_among(name, sitting.hand_in_play().hand.written.seats)
+    sitting.reply(*without_sic(cards), Question("face-up", player))
+
+
+def _sheet(sitting: Sitting, _: str) -> None:
+    show_sheet(sitting.screen, sitting.book.game, sitting.complete_hands)
+
+
+def _restore(sitting: Sitting, _: str) -> None:
+    sitting.book.restore()
+    sitting.screen.say(f"  {shown(sitting.book.path)} has been written again.")
+
+
+def _again(sitting: Sitting, _: str) -> None:
+    if sitting.book.game.winner or sitting.screen.agrees("  Nobody has won yet. Start a new game?", usually=False):
+        raise Finished(again=True)
+
+
+def _quit(sitting: Sitting, _: str) -> None:
+    raise Finished
+
+
+def _help(sitting: Sitting, _: str) -> None:
+    for command in COMMANDS.values():
+        if command.example:
+            sitting.screen.say(f"  {command.example:<24}{command.meaning}")
+    for line in ("", *_ANSWERS_HELP.splitlines()):
+        sitting.screen.say(line)
+
+
+def _word(run: Callable[[Sitting, str], None], example: str = "", meaning: str = "") -> Command:
+    return Command(run, example, meaning, takes_text=False)
+
+
+COMMANDS = {
+    "undo": _word(_undo, "undo", "take back the last entry"),
+    "redo": _word(_redo, "redo", "put it back"),
+    "fix": Command(fix, "fix 3", "correct hand 3 (or one line: fix line 17)"),
+    "sheet": _word(_sheet, "sheet", "show every hand so far"),
+    "score": Command(_keyed("Score"), "score 450 0 35", "give a hand's scores outright, in seat order"),
+    "adjust": Command(_keyed("Adjust"), "adjust Dad -100", "a penalty, or a newcomer's stake"),
+    "note": Command(_note, "note The dog ate a 7", "a note"),
+    "say": Command(_say, "say Gran: Not again!", "something said"),
+    "photo": Command(_photo, "photo paper.jpg", "a picture, with a caption if you like"),
+    "join": Command(
+        lambda sitting, text: reseat(sitting, after_joining(sitting.book.game.record, text)),
+        "join Ann after Dad",
+        "someone sits down",
+    ),
+    "leave": Command(
+        lambda sitting, text: reseat(sitting, after_leaving(sitting.book.game.record, text)),
+        "leave Dad",
+        "someone gets up, and keeps their total",
+    ),
+    "seats": Command(lambda sitting, text: reseat(sitting, read_names(text)), "seats Dad, Ann, Mom", "new places"),
+    "dealer": Command(_answering(Question("dealer")), "dealer Mom", "change this hand's dealer (or: wild 7)"),
+    "wild": Command(_answering(Question("wild"))),
+    "dealt": Command(_dealt, "dealt Mom 2c 7h ...", "the cards that someone was dealt"),
+    "turns": _word(_turns, "turns", "log every turn"),
+    "pad": _word(_pad, "pad", "go back to keeping just the score"),
+    "gap": _word(_pad),
+    "out nobody": _word(lambda sitting, _: sitting.reply("nobody", False, Question("out"))),
+    "next": _word(lambda sitting, _: start_next_hand(sitting), "next", "leave this hand as it is, and deal again"),
+    "play on": _word(lambda sitting, _: start_next_hand(sitting)),
+    "start the clock": Command(_start_clock, "start the clock", "time each entry, to go with a voice memo"),
+    "start clock": Command(_start_clock),
+    "clock": Command(_start_clock),
+    "stop the clock": _word(_stop_clock, "stop the clock", "stop timing"),
+    "stop clock": _word(_stop_clock),
+    "restore": _word(_restore),
+    "again": _word(_again, "again", "start a new game with the same players"),
+    "help": _word(_help),
+    "quit": _word(_quit, "quit", "stop for now (so does Ctrl-C)"),
+    "exit": _word(_quit),
+}
+_NAMES = "|".join(name.replace(" ", " +") for name in sorted(COMMANDS, key=len, reverse=True))
+_COMMAND = re.compile(rf"/?({_NAMES})(?:\s+(.*))?", re.IGNORECASE | re.DOTALL | re.ASCII)

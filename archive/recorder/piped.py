@@ -1,0 +1,78 @@
+"""Notation lines that arrive from another program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from archive.errors import ArchiveError, shown
+from archive.recorder.scorebook import Scorebook
+from archive.reports import headline, printable
+from engine.notation.record import split_lines
+from engine.notation.statements import TitleLine, Winner
+from engine.problems import Code, Problem, has_errors
+
+_INPUT = "<stdin>"
+
+
+class Report(NamedTuple):
+    text: str
+    is_error: bool = False
+
+
+def _decoded(stream: Iterable[bytes]) -> Iterator[str]:
+    for raw in stream:
+        try:
+            text = raw.decode("utf-8")
+        except UnicodeDecodeError:
+            text = raw.decode("cp1252", errors="replace")
+        yield from split_lines(text)
+
+
+def append_lines(book: Scorebook, stream: Iterable[bytes]) -> Iterator[Report]:
+    """Each good line is saved before the next is read. Stops at one that cannot be saved."""
+    name = shown(book.path)
+    old_errors = [problem for problem in book.game.problems if problem.severity == "error" and any(book.lines)]
+    yield from (Report(headline(name, problem)) for problem in old_errors)
+    waiting: list[str] = []  # a title or remarks, which are not a record until something follows them
+    number = 0
+    for number, text in enumerate(_decoded(stream), 1):
+        if book.reread():
+            yield Report(printable(f"{name} was changed elsewhere, and has been read again."))
+        lines = [*book.lines, *waiting, text]
+        game = book.trial(lines)
+        if printable(text) != text.replace("\t", " "):
+            yield _refusal(Problem(Code.SYNTAX, number, "this has a character in it that is not text"), number, text)
+        elif not any(line.says and not isinstance(line.says, TitleLine) for line in game.record.lines) and not (
+            game.problems and game.problems[0].code is Code.TOO_LARGE
+        ):
+            waiting.append(text)
+        elif errors := [error for error in book.errors_in(lines) if not _is_premature(book, error)]:
+            yield from (_refusal(problem, number, text) for problem in book.refusal(lines, errors).problems)
+        else:
+            try:
+                change = book.write(lines)
+            except ArchiveError as error:
+                raise ArchiveError(f"{error}; line {number} of the input, and any after it, were not written") from None
+            book.forget_edits()
+            waiting = []
+            yield from (Report(headline(name, problem)) for problem in change.problems if problem.severity == "warning")
+            yield from [Report(change.notice)] if change.notice else []
+    if any(map(str.strip, waiting)):
+        message = "nothing was written, because no line had a key, as 'Players: Mom, Dad' has"
+        yield Report(headline(_INPUT, Problem(Code.SYNTAX, number, message)), is_error=True)
+    unmet = [problem for problem in book.game.problems if _is_premature(book, problem) and problem not in old_errors]
+    yield from (Report(headline(name, problem), has_errors([problem])) for problem in unmet)
+
+
+def _is_premature(book: Scorebook, problem: Problem) -> bool:
+    """A `Winner:` above the hands is wrong until the last of them has come."""
+    lines = book.game.record.lines[problem.line - 1 : problem.line]
+    return problem.code is Code.WRONG_RESULT and any(isinstance(line.says, Winner) for line in lines)
+
+
+def _refusal(problem: Problem, number: int, text: str) -> Report:
+    advice = [f"Not written: {text.strip()[:200]}", *problem.details, *problem.remedy.splitlines()]
+    lines = [headline(_INPUT, replace(problem, line=number)), *(f"  {printable(line)}" for line in advice)]
+    return Report("\n".join(lines), is_error=True)
