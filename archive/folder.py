@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from archive.errors import ArchiveError, cause_of, shown
+from archive.resources import SITE_MANIFEST
 from archive.settings import SETTINGS_NAME, Settings, read_settings
 from engine.notation.record import Record
 from engine.replay.game import replay
 from engine.replay.results import Replay
 
 RECORD_ENDINGS = (".rummy", ".rummy.txt")
-SITE_MANIFEST = "rummy-site.txt"
 
 
 @dataclass(frozen=True, slots=True)

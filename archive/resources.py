@@ -6,6 +6,9 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+# Marks a folder as a built site, which is never read as part of an archive.
+SITE_MANIFEST = "rummy-site.txt"
+
 _PACKAGE = Path(__file__).parent
 
 

@@ -14,6 +14,9 @@ _STEPS = 1000
 @contextmanager
 def progress_bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with each further amount done. Away from a terminal only the label is printed."""
+    if not total:
+        yield lambda amount: None
+        return
     with click.progressbar(length=_STEPS, label=label, file=sys.stderr) as bar:
         done = 0.0
 

@@ -89,9 +89,9 @@ def withheld_notice(path: Path, fault: Problem) -> Notice:
     return Notice(f"{place}: error[{fault.code}]: {fault.message}\n  {why}", is_error=True)
 
 
-def make_plan(archive: Archive, *, keep_cache: bool = True) -> Plan:
+def make_plan(archive: Archive) -> Plan:
     planner = _Planner(archive)
-    entries = [planner.enter(entry) for entry in _entries(archive, keep_cache)]
+    entries = [planner.enter(entry) for entry in _entries(archive)]
     planner.close(entries)
     return Plan(entries, list(planner.tapes.values()), planner.notices)
 
@@ -103,7 +103,7 @@ def entry_for(archive: Archive, record: Path) -> Entry:
     raise ArchiveError(f"{shown(record)} is not one of the archive's records, whose names end in .rummy")
 
 
-def _entries(archive: Archive, keep_cache: bool) -> Iterator[Entry]:
+def _entries(archive: Archive) -> Iterator[Entry]:
     cache = archive.derived / "wishes"
     known: dict[tuple[str, str], Wishes] = recall(cache) or {}
     current = {}
@@ -111,7 +111,7 @@ def _entries(archive: Archive, keep_cache: bool) -> Iterator[Entry]:
         key = archive.name_of(path), file_stamp(path)
         current[key] = known.get(key) or wishes_of(path)
         yield Entry(path, key[1], current[key], fault=current[key].fault)
-    if keep_cache and current != known:
+    if current != known:
         remember(cache, current)
 
 
