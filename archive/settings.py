@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 from archive.errors import ArchiveError, shown
 from archive.people import People, PeopleError
 from archive.text_files import read_text
-from engine.notation.text import LINE_END, plain
+from engine.notation.text import LINE_END, plain, tidy_name
 from engine.rules import BUILT_IN, Rules, RulesError, rules_named, with_option
 from engine.wording import did_you_mean, listed
 
@@ -62,10 +63,18 @@ def _parse_toml(text: str) -> dict[str, Any]:
         try:
             return tomllib.loads("\n".join(map(plain, text.split("\n"))))  # As a word processor curls quotes.
         except (tomllib.TOMLDecodeError, RecursionError, ValueError):
-            hint = (
-                "a Windows path goes in 'single quotes'" if "\\" in text else 'a setting looks like title = "Our games"'
-            )
-            raise SettingError(f"these settings cannot be read: {error}; {hint}") from None
+            raise SettingError(f"these settings cannot be read: {error}; {_hint(text, str(error))}") from None
+
+
+def _hint(text: str, error: str) -> str:
+    place = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1] if place else text
+    name, equals, _ = line.strip().partition("=")
+    if "\\" in line:
+        return "a Windows path goes in 'single quotes'"
+    if place and equals and not re.fullmatch(r"""[\w.-]+|["'].*["']""", name.strip(), re.ASCII):
+        return f'a name with a space or an accent goes in quotes, as in "{name.strip()}" ='
+    return 'a setting looks like title = "Our games"'
 
 
 def expect(value: object, kind: type[_T], name: str) -> _T:
@@ -93,7 +102,7 @@ def _settings(table: dict[str, Any], root: Path, source: str) -> Settings:
     default = table.get("default-rules")
     folders = expect(table.get("media-folders", []), list, "media-folders")
     return Settings(
-        title=expect(table.get("title", DEFAULT_TITLE), str, "title"),
+        title=tidy_name(expect(table.get("title", ""), str, "title")) or DEFAULT_TITLE,
         default_rules=None if default is None else rules_named(expect(default, str, "default-rules"), rule_sets).name,
         rule_sets=rule_sets,
         media_folders=tuple(root / Path(expect(folder, str, "media-folders")).expanduser() for folder in folders),

@@ -73,7 +73,7 @@ def command(
         reading = _read(sheet, choices, chosen_rules, archive)
         drafts = drafts_of(reading.games, printable(sheet.name), chosen_rules, archive.settings, reading.told)
     except SheetError as error:
-        raise ArchiveError(printable(f"{shown(sheet)}: {error}") + "\nNothing was imported.") from None
+        raise ArchiveError(printable(f"nothing was imported from {shown(sheet)}: {error}")) from None
     with nullcontext() if dry_run else locked(archive.root, "import", wait=120):
         placed = place(drafts, into, archive, anyway=anyway)
         for game in placed:

@@ -79,8 +79,9 @@ def _share(part: int, whole: int) -> str:
 
 
 def _pair(pair: HeadToHead) -> tuple[str, ...]:
+    wins = f"{pair.wins:,} to {pair.losses:,}" if pair.wins or pair.losses else _UNKNOWN
     hands = f"{pair.hands_ahead:,} to {pair.hands_behind:,}"
-    return f"{pair.person} v {pair.other}", f"{pair.games:,}", f"{pair.wins:,} to {pair.losses:,}", hands
+    return f"{pair.person} v {pair.other}", f"{pair.games:,}", wins, hands
 
 
 def _record(record: FamilyRecord) -> list[tuple[str, ...]]:

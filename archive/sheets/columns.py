@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+import string
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from archive.people import People
@@ -17,6 +20,7 @@ from engine.notation.keys import NOT_IN_NAMES, name_fault
 from engine.notation.text import fold, plain, tidy_name
 from engine.wording import counted, did_you_mean, listed
 
+_FULL_WIDTH = {ord(letter) + 0xFEE0: letter for letter in string.ascii_letters + string.digits}
 _SEAT_NUMBER = re.compile(r"(.+?)[ _]?(\d{1,2})(?:[ _](score|points|name))?", re.IGNORECASE)
 
 
@@ -54,10 +58,11 @@ class Columns:
         return self.headings[column] or f"column {column_letter(column)}"
 
 
+@lru_cache(maxsize=1024)
 def player_name(text: str) -> str:
     """Without the few marks that a record cannot have in a name."""
     kept = "".join(" " if plain(character) in NOT_IN_NAMES else character for character in text)
-    name = tidy_name(kept).rstrip(". ")
+    name = tidy_name(kept.translate(_FULL_WIDTH)).strip("* ").rstrip(". ")
     if fault := name_fault(name) if fold(name) else "is not a name":
         raise SheetError(f"'{text}' {fault}; change it in the sheet")
     return name
@@ -104,7 +109,7 @@ class _Finder:
         roles = self.columns.roles
         for at in [*self._free(), *(roles[role] for role in (Role.DAY, Role.SESSION) if role in roles)]:
             cells = self.cells[at][:200]
-            if Role.DATE not in roles and cells and sum(map(is_date, cells)) > len(cells) * 0.8:
+            if Role.DATE not in roles and cells and sum(map(is_date, cells)) > len(cells) / 2:
                 self.columns.roles = roles = {role: column for role, column in roles.items() if column != at}
                 roles[Role.DATE] = at
         if Role.DATE in roles or Role.YEAR not in roles:
@@ -209,6 +214,13 @@ class _Finder:
             )
         if not any(seat.name for seat in found):
             raise Question(f"The {len(found)} columns of figures have no names above them", "players", {})
+        gaps = [at for at, heading in enumerate(self.columns.headings) if not heading and not self.cells[at]]
+        blocks = Counter(sum(gap < (seat.score or seat.total or 0) for gap in gaps) for seat in found)
+        if len(blocks) > 1 and min(blocks.values()) >= 2:
+            left = ",".join(seat.name for seat in found[: next(iter(blocks.values()))])
+            raise Question(
+                "There seem to be tables side by side, of which one can be read at a time", "players", {}, left
+            )
         doubts = {at: doubt for at, seat in enumerate(found) if (doubt := self._doubt(seat, found))}
         if doubts:
             likely = ",".join(seat.name for at, seat in enumerate(found) if at not in doubts)

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from archive.sheets.cells import is_figure
 from archive.sheets.choices import SheetError
-from archive.sheets.grid import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Grid, past_limit, rows_of
+from archive.sheets.grid import MOST_BYTES, MOST_ROWS, Grid, past_limit, rows_of
+from archive.sheets.spaced import spaced_cells
 from archive.text_files import read_text
 from engine.notation.text import LINE_END
 
@@ -21,9 +22,7 @@ _SAMPLE = 200
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 # A ruled line, or the fence of a table that was pasted from a message.
 _RULED = re.compile(r"^(?:```\w*|~~~|[ |+:]*[-=_]{3}[-=_ |+:]*)$", re.MULTILINE)
-_WORD = re.compile(r'"[^"]*"|[^ \t]+')
-_PHRASE = re.compile(r'"[^"]*"|[^ \t]+(?: [^ \t]+)*')
-_WIDEST_LINED_UP = 2_000
+_SAMPLE_WIDTH = 2_000
 
 
 def read_delimited(path: Path) -> Grid:
@@ -34,7 +33,7 @@ def read_delimited(path: Path) -> Grid:
     text = _RULED.sub("", text[hint.end() :] if hint else text)
     separator = hint[1] if hint and hint[1] in _SEPARATORS else _likeliest_separator(text)
     if separator == " ":
-        return Grid(rows_of(enumerate(_spaced(text.split("\n")), 1)), "text with spaces between the cells", " ")
+        return Grid(rows_of(enumerate(spaced_cells(text.split("\n")), 1)), "text with spaces between the cells", " ")
     kind = f"text with {_SEPARATORS[separator]} between the cells"
     return Grid(rows_of(_records(text, separator)), kind, separator)
 
@@ -60,7 +59,7 @@ def _swallows_rows(cell: str, separator: str, width: int) -> bool:
 
 def _likeliest_separator(text: str) -> str:
     """The one that gives the most rows of one width with figures in them. Commas and spaces occur within cells too."""
-    lines = [line[:_WIDEST_LINED_UP] for line in islice(filter(str.strip, io.StringIO(text)), _SAMPLE)]
+    lines = [line[:_SAMPLE_WIDTH] for line in islice(filter(str.strip, io.StringIO(text)), _SAMPLE)]
 
     def merit(separator: str) -> float:
         if separator == " ":
@@ -77,43 +76,3 @@ def _likeliest_separator(text: str) -> str:
     if best == "," and only_in_numbers and merit(" "):
         return " "
     return best if merit(best) else max(_SEPARATORS, key=text.count)
-
-
-def _spaced(lines: list[str]) -> list[list[str]]:
-    """Where some rows are short of a figure, only the way that the columns line up can say whose it is."""
-    lines = [re.sub("^ *# ", lambda remark: " " * len(remark[0]), line.expandtabs()) for line in lines]
-    if max(map(len, lines)) > _WIDEST_LINED_UP and any(len(line.split()) > MOST_COLUMNS for line in lines):
-        raise past_limit("columns", MOST_COLUMNS)
-    if sum(map(bool, lines)) > MOST_ROWS:
-        raise past_limit("rows", MOST_ROWS)
-    words = [_WORD.findall(line) for line in lines]
-    scored = [at for at, row in enumerate(words) if sum(map(is_figure, row)) >= 2]
-    if not scored:
-        return words
-    top = next((at for at in reversed(range(scored[0])) if words[at]), scored[0])
-    width = max(len(words[at]) for at in scored)
-    rows = [row if len(row) == width else _PHRASE.findall(line) for row, line in zip(words, lines, strict=True)]
-    if any(len(row) not in (0, width) for row in rows[top:]):
-        for start in (top, scored[0]):  # The line above the figures may be a title, and not their headings.
-            if lined_up := _lined_up(lines[start:]):
-                rows[start:] = lined_up
-                break
-        else:
-            rows = [row if len(row) == width or len(words[at]) < 2 else words[at] for at, row in enumerate(rows)]
-    return [[cell.strip('"') for cell in row] for row in rows]
-
-
-def _lined_up(lines: list[str]) -> list[list[str]] | None:
-    """Cuts the lines where every one of them has a space."""
-    if max(map(len, lines)) > _WIDEST_LINED_UP:
-        return None
-    inked = {at for line in lines for at, character in enumerate(line) if character != " "}
-    outline = "".join("x" if at in inked else " " for at in range(max(inked) + 1))
-    spans = [column.span() for column in re.finditer("x+", outline)]
-    rows = [[line[start:end].strip() for start, end in spans] for line in lines]
-    crowded = any(sum(map(is_figure, cell.split())) > 1 for row in rows for cell in row)
-    # Figures typed from the left with single spaces line up only by chance.
-    spaced_out = all(
-        "  " in line or all(row) or not any(map(is_figure, row)) for line, row in zip(lines, rows, strict=True)
-    )
-    return rows if len(spans) > 1 and spaced_out and not crowded else None

@@ -86,7 +86,7 @@ def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings,
     header = list(_header(game, source, rules))
     body = list(_result(game[0]) if only_result else _hands(game))
     played = replay(parse("\n".join(header + body)), settings.rule_sets, advise=False)
-    if _runs_past_target(played):
+    if _runs_past_target(played, is_export=bool(game[0].fact(Role.CHECKED))):
         header.insert(-1, _NO_TARGET)
         played = replay(parse("\n".join(header + body)), settings.rule_sets, advise=False)
     lines = header + body
@@ -110,7 +110,7 @@ def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings,
         for problem in result.problems
     ]
     doubts += [
-        f"{hand.place}: cannot make out the {unread}, which is kept as a remark"
+        f"{hand.place}: cannot make out '{unread}', which is kept as a remark"
         for hand in game
         for unread in _facts(hand)[1]
         if not unread.startswith(Role.WINNER)
@@ -126,16 +126,15 @@ def _with_sic(lines: list[str], at_fault: set[int], kinds: tuple[str, ...]) -> l
     ]
 
 
-def _runs_past_target(played: Replay) -> bool:
+def _runs_past_target(played: Replay, *, is_export: bool) -> bool:
     rules = played.rules
     if any(problem.code is Code.GAME_OVER for problem in played.problems):
         return True
+    if is_export or rules is None or rules.target is None or rules.win != "going-out":
+        return False
     # Where only going out wins and the sheet does not say who did, the replay cannot see that the game was over.
-    return bool(rules and rules.target and rules.win == "going-out") and any(
-        not hand.out and not hand.nobody_out and (total or 0) >= ((rules and rules.target) or 0)
-        for hand in played.hands[:-1]
-        for total in hand.totals.values()
-    )
+    outs_unknown = (hand for hand in played.hands[:-1] if not hand.out and not hand.nobody_out)
+    return any((total or 0) >= rules.target for hand in outs_unknown for total in hand.totals.values())
 
 
 def _header(game: list[SheetHand], source: str, rules: Rules) -> Iterator[str]:
@@ -161,14 +160,14 @@ def _result(row: SheetHand) -> Iterator[str]:
 def _hands(game: list[SheetHand]) -> Iterator[str]:
     first = game[0]
     # A sheet that numbers its hands straight through many games does not mean that each one starts late.
-    start = first.number if first.number and first.fact(Role.CHECKED) else 1
-    if start > 1 and first.totals:
-        carried = {
-            name: total - (first.scores[name] or 0) - first.adjustments.get(name, 0)
-            for name, total in first.totals.items()
-            if total is not None and first.scores.get(name) is not None
-        }
-        yield from [_figures("Total", dict(carried))] if carried else []
+    start = first.number if first.number and (first.starts_late or first.fact(Role.CHECKED)) else 1
+    carried: Figures = {
+        player: total - score - first.adjustments.get(player, 0)
+        for player, total in first.totals.items()
+        if total is not None and (score := first.scores.get(player)) is not None
+    }
+    if carried and (start > 1 or any(carried.values())):
+        yield _figures("Total", carried)
     seats = first.players
     for number, hand in enumerate(game, start):
         lines, unread = _facts(hand)

@@ -6,12 +6,16 @@ from collections import Counter
 from collections.abc import Hashable
 from itertools import groupby, pairwise
 
+from archive.name_doubts import slip_for
 from archive.sheets.choices import Choices, Question, SheetError
 from archive.sheets.columns import Columns
+from archive.sheets.grid import past_limit
 from archive.sheets.hands import Figures, SheetHand
 from archive.sheets.headings import Role
 from engine.notation.text import fold
 from engine.wording import counted, listed
+
+MOST_PLAYERS = 500
 
 _KEYS = (Role.SESSION, Role.GAME, Role.OTHER)
 _OF_A_PLAYER = (Role.OUT, Role.DEALER, Role.WINNER)
@@ -22,6 +26,8 @@ def fill_down(hands: list[SheetHand], told: list[str]) -> None:
     """A date or a game's number is often written on its first row alone."""
     dates = [hand.fact(Role.DATE) for hand in hands]
     dated_throughout = any(one and one == other for one, other in pairwise(dates))
+    if len(hands) > 1 and (hands[0].number, hands[1].number) == (1, 2):  # The first row has none above it.
+        hands[0].facts = {key: fact for key, fact in hands[1].facts.items() if key in _KEYS} | hands[0].facts
     for above, hand in pairwise(hands):
         is_new = any(hand.fact(key) not in ("", above.fact(key)) for key in _KEYS)
         for role in (*_KEYS, Role.DATE):
@@ -54,6 +60,22 @@ def spell_names_alike(hands: list[SheetHand]) -> None:
         ]
 
 
+def doubts_about_names(hands: list[SheetHand]) -> list[str]:
+    """Two names that are alike, and never in one hand, may be one person's."""
+    played: dict[str, set[str]] = {}
+    for hand in hands:
+        for name in hand.players:
+            played.setdefault(name, set()).add(hand.place)
+    if len(played) > MOST_PLAYERS:
+        raise past_limit("players", MOST_PLAYERS)
+    names = sorted(played, key=lambda name: -len(played[name]))
+    return [
+        f"'{name}' and '{known}' are read as two people; if they are one, spell them alike in the sheet"
+        for at, name in enumerate(names)
+        if (known := slip_for(name, (other for other in names[:at] if played[name].isdisjoint(played[other]))))
+    ]
+
+
 def joined(rows: list[SheetHand]) -> list[SheetHand]:
     """Makes hands of rows that each have one player, in whatever order they were sorted."""
     rows = [row for row in rows if row.players]
@@ -65,7 +87,7 @@ def joined(rows: list[SheetHand]) -> list[SheetHand]:
     hands: dict[Hashable, SheetHand] = {}
     seen: Counter[Hashable] = Counter()
     # With each player's rows together, a player's second row is the second hand. Otherwise a repeat starts one.
-    by_player = len(list(groupby(seats))) == len(set(seats)) or len(set(seats)) == len(seats)
+    by_player = len(set(seats)) == len(seats) or (seats[0] == seats[1] and len(list(groupby(seats))) == len(set(seats)))
     run, in_run = 0, set[str]()
     for at, (row, (key, player)) in enumerate(zip(rows, seats, strict=True)):
         if seen[key, player] and row.number is not None and row.fact(Role.GAME):

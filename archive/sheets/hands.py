@@ -25,6 +25,7 @@ class SheetHand:
     totals_rows: list[tuple[str, Figures]] = field(default_factory=list)  # those just below it, with their places
     after_gap: bool = False
     after_heading: bool = False
+    starts_late: bool = False  # whether earlier hands of its game are missing
 
     @property
     def players(self) -> list[str]:

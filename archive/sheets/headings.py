@@ -70,6 +70,7 @@ _OF_A_PERSON = re.compile(
     r"|(?P<what_first>total|score|points)[ _:(-]+(?P<name_last>.+?)\)?",
     re.IGNORECASE,
 )
+NEW_GAME = re.compile(r"(?:new |next )?(?:game|match|session)\b ?#?\d*\b.*", re.IGNORECASE)
 _TOTALS_ROW = re.compile(
     r"(?:(?:game|hand|round) (?:\d+ )?|grand |running |end |sub ?)?(?:totals?|tot|sum|final|summe|gesamt|totaal|totale)"
     r"(?: scores?| points| so far| for .*| game \d+)?|overall|running|so far|σ|="

@@ -10,13 +10,26 @@ from archive.sheets.choices import Choices, Question, SheetError
 from archive.sheets.columns import Columns, columns_of
 from archive.sheets.dates import read_dates
 from archive.sheets.delimited import read_delimited
-from archive.sheets.gathering import fill_down, joined, seat_players, seating_order, spell_names_alike
+from archive.sheets.gathering import (
+    doubts_about_names,
+    fill_down,
+    joined,
+    seat_players,
+    seating_order,
+    spell_names_alike,
+)
 from archive.sheets.grid import MOST_BYTES, Grid, past_limit
 from archive.sheets.hands import SheetHand
 from archive.sheets.headings import Role
 from archive.sheets.rows import hands_of
 from archive.sheets.splitting import WAYS, games_of
-from archive.sheets.sums import ask_if_running_totals, check_totals_rows, find_unlabelled_totals
+from archive.sheets.sums import (
+    ask_if_running_totals,
+    check_totals_rows,
+    doubt_last_row,
+    drop_opening_zeros,
+    find_unlabelled_totals,
+)
 from archive.sheets.tables import tables_in
 from archive.sheets.workbook import read_workbook
 from archive.text_files import read_bytes
@@ -90,6 +103,13 @@ def _read_grid(grid: Grid, choices: Choices, rules: Rules | None, people: People
     rows: list[SheetHand] = []
     row_for_each_player = False
     for table in tables:
+        if (
+            grid.separator == " "
+            and table.heading
+            and table.rows
+            and len(table.heading.cells) < len(table.rows[0].cells)
+        ):
+            raise SheetError(f"{table.heading.place} has fewer cells than the next; give each column a heading")
         columns = columns_of(table, choices, point_step(rules) if rules else 1, people, told)
         _check_split(choices.split, columns)
         told += _account_of(
@@ -107,12 +127,19 @@ def _read_grid(grid: Grid, choices: Choices, rules: Rules | None, people: People
     find_unlabelled_totals(rows, told)
     fill_down(rows, told)
     hands = joined(rows) if row_for_each_player else [row for row in rows if row.players]
+    reading.warnings += doubts_about_names(hands)
     target = rules.target if rules else None
     games = games_of(hands, choices, target, told)
+    if len(games) == len(hands) > 1 and not choices.split:
+        told.append("Every game has just one row; if they are the hands of one game, add --split none")
+    # Totals that start at hand 7 do not give that hand's scores. A later game may just be numbered on from the last.
+    games[0][0].starts_late = not hands[0].scores and (games[0][0].number or 0) > 1
     everyone = seating_order(hands, columns, choices)
     for game in games:
         if len(games) > 1 and not any(hand.totals_rows for hand in game):
             find_unlabelled_totals(game, told)
+        doubt_last_row(game, reading.warnings)
+        drop_opening_zeros(game, told)
         seat_players(game, everyone, choices)
     if not choices.figures:
         ask_if_running_totals(games, target, reading.warnings)

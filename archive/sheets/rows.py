@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from archive.sheets.cells import is_blank, is_figure, is_illegible, is_meant_as_figure, whole_number
 from archive.sheets.choices import Choices, SheetError
@@ -11,16 +10,17 @@ from archive.sheets.columns import Columns, player_name
 from archive.sheets.dates import is_date
 from archive.sheets.grid import Row
 from archive.sheets.hands import Figures, SheetHand
-from archive.sheets.headings import Role, role_of, row_label
+from archive.sheets.headings import NEW_GAME, Role, role_of, row_label
 from archive.sheets.tables import Table
 from engine.notation.dates import MONTHS
-from engine.notation.text import fold, plain
+from engine.notation.text import fold
 from engine.wording import counted
 
 _NUMBERED = re.compile(r"\D*?(\d{1,6})\D*")
-_NEW_GAME = re.compile(r"(?:new |next )?(?:game|match|session)\b ?#?\d*\b.*", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|-?[Ii]nf(?:inity)?")
 _DITTO = ('"', "''", "〃", "ditto", "same")
 _NOT_FACTS = (Role.HAND, Role.NOTE, Role.ADJUST, Role.YEAR, Role.MONTH, Role.DAY)
+_NAMES = (Role.DEALER, Role.OUT, Role.WINNER)
 _TEXT = (Role.NOTE, Role.TITLE, Role.PLACE)
 
 
@@ -33,14 +33,11 @@ class _RowReader:
     def __init__(self, table: Table, columns: Columns, choices: Choices, separator: str, told: list[str]) -> None:
         self.table, self.columns, self.choices, self.separator, self.told = table, columns, choices, separator, told
         self.of_figures, self.unused = columns.of_figures, columns.unused
-        text = [columns.roles.get(role) for role in _TEXT]
-        others = [at for at in range(len(columns.headings)) if at not in self.of_figures]
-        self.of_labels = [at for at in others if at not in text or at == 0]
-        self.usual_width = Counter(len(row.cells) for row in [*table.rows, *filter(None, [table.heading])]).most_common(
-            1
-        )[0][0]
+        self.of_names = [*(seat.named_in for seat in columns.seats), *map(columns.roles.get, _NAMES)]
+        self.of_text = [*map(columns.roles.get, _TEXT), *(at for at in self.unused if at > min(self.of_figures))]
         figures = [cell for row in table.rows for at in self.of_figures if is_figure(cell := row.at(at))]
         self.has_three_decimals = all(cell.endswith((".000", ",000")) for cell in figures)
+        self.turned = any(row.turned for row in table.rows)
         self.hands: list[SheetHand] = []
         self.last_totals: Figures = {}
         self.next = SheetHand("", after_heading=True)  # It gathers what is written above its row.
@@ -67,21 +64,14 @@ class _RowReader:
         return self.hands
 
     def _label(self, row: Row) -> str | None:
-        """A player may well be called Max, so a name is no label."""
-        for at in self.of_labels:
-            label = row.at(at) and row_label(row.at(at))
-            is_name = at in (
-                *(seat.named_in for seat in self.columns.seats),
-                *map(self.columns.roles.get, (Role.DEALER, Role.OUT, Role.WINNER)),
-            )
-            is_numbered = is_figure(row.at(self.columns.roles.get(Role.HAND))) and not is_name
-            is_first = not any(row.cells[:at])
-            if (
-                label
-                and not is_numbered
-                and (label == "total" or (is_first and (not is_name or not self.columns.headings[at])))
-                and (is_first or at not in self.unused or at < min(self.of_figures))
-            ):
+        """A hand's note may say `final` and a player may be called Max, so neither is a label by itself."""
+        is_numbered = is_figure(row.at(self.columns.roles.get(Role.HAND)))
+        for at, cell in enumerate(row.cells):
+            label = row_label(cell) if cell and not cell.isdigit() else None
+            leads = label and not any(row.cells[:at])
+            if label == "total" and (at not in self.of_text or (not is_numbered and (leads or fold(cell) != "final"))):
+                return label
+            if leads and not is_numbered and at not in self.of_names:
                 return label
         return None
 
@@ -97,18 +87,15 @@ class _RowReader:
 
     def _above(self, row: Row) -> None:
         """A title, a date or a place. A title with a year in it dates a game that has no other date."""
-        if not row.turned and sum(is_figure(row.at(at)) for at in self.of_figures) >= 2:
+        is_year = re.fullmatch(r"(19|20)\d\d", row.text)
+        figures = sum(is_figure(row.at(at)) for at in self.of_figures)
+        if not self.turned and not is_year and figures >= min(2, sum(map(bool, row.cells))):
             raise SheetError(f"{row.place} has figures above the headings; move it, or add --skip-rows {row.number}")
-        key, value = re.match(r"([^:\t]*)[:\t]*(.*)", "\t".join(filter(None, row.cells))).groups()  # type: ignore[union-attr]
+        key, _, value = ":".join(cell.rstrip(":") for cell in row.cells if cell).partition(":")
         role, facts = role_of(key), self.next.facts
         if role in (Role.DATE, Role.PLACE, Role.TITLE) and value.strip():
-            facts[role] = " ".join(value.split())
-        elif (
-            not value
-            and is_date(key)
-            and not re.search(r"[^\W\d]{10}|\w+ \w+ \w+ \w+", key)
-            and not _NEW_GAME.match(key)
-        ):
+            facts[role] = value.strip()
+        elif not value and is_date(key) and len(key.split()) <= 3 and not NEW_GAME.match(key):
             role, facts[Role.DATE] = Role.DATE, key
         elif not value and Role.TITLE not in facts:
             role, facts[Role.TITLE] = Role.TITLE, key
@@ -121,7 +108,7 @@ class _RowReader:
 
     def _text_row(self, row: Row) -> None:
         filled = [cell for cell in row.cells if cell]
-        starts_game = len(filled) <= 2 and all(is_date(cell) or _NEW_GAME.fullmatch(cell) for cell in filled)
+        starts_game = len(filled) <= 2 and all(is_date(cell) or NEW_GAME.fullmatch(cell) for cell in filled)
         if starts_game:
             self.next.after_heading = True
             self.next.facts |= {Role.DATE if is_date(cell) else Role.TITLE: cell for cell in filled}
@@ -187,17 +174,16 @@ class _RowReader:
 
     def _check_width(self, row: Row) -> None:
         """A row that has slipped sideways would give one player's score to another."""
-        width = len(self.columns.headings) if self.separator == " " else self.usual_width
-        if self.separator == " " and len(row.cells) != width:
+        heading_width = len((self.table.heading or self.table.rows[0]).cells)
+        if self.separator == " " and len(row.cells) != heading_width:
             raise SheetError(
-                f"{row.place} has {counted(len(row.cells), 'cell')} where others have {width}, so it is not clear "
-                "whose they are; write - for a player who sat out"
+                f"{row.place} has {counted(len(row.cells), 'cell')} where others have {heading_width}, so it is not "
+                "clear whose they are; write - for a player who sat out"
             )
         last_figure = max(self.of_figures)
         split = re.search(
             r"(?:^|,)(-?\d{1,3},\d{3})(?:,|$)", ",".join(row.cells[min(self.of_figures) : last_figure + 2])
         )
-        heading_width = len(self.table.heading.cells) if self.table.heading else width
         if self.separator == "," and len(row.cells) > heading_width and split and row.at(last_figure + 1):
             raise SheetError(f"{row.place} has too many cells; if {split[1]} is one figure, write it without the comma")
 
@@ -253,14 +239,15 @@ class _RowReader:
             month = MONTHS[number - 1] if (number := whole_number(month) or 0) in range(1, 13) else month
             cells[Role.DATE] = " ".join(filter(None, (str(whole_number(part) or part) for part in (day, month, year))))
         for role in (Role.GAME, Role.SESSION):
-            if (number := whole_number(cells.get(role, ""))) is not None:  # type: ignore[assignment]
-                cells[role] = str(number)
-        marks = (Role.OUT, Role.DEALER, Role.WINNER, Role.WILD)
-        return {
-            role: cell
-            for role, cell in cells.items()
-            if cell and fold(plain(cell)) not in _DITTO and (not is_blank(cell) or (role in marks and cell.isalpha()))
-        }
+            if (key := whole_number(cells.get(role, ""))) is not None:
+                cells[role] = str(key)
+        return {role: cell for role, cell in cells.items() if _says_something(role, cell)}
+
+
+def _says_something(role: Role, cell: str) -> bool:
+    if role in (*_NAMES, Role.WILD) and cell.isalpha():
+        return True  # Here `x` is a tick, and `none` an answer.
+    return not is_blank(cell) and fold(cell) not in _DITTO and not _SPREADSHEET_ERROR.fullmatch(cell)
 
 
 def _unreadable(row: Row, cell: str, what: str, remedy: str) -> SheetError:

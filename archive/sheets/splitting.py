@@ -54,6 +54,7 @@ def _in_order(hands: list[SheetHand], split: str, told: list[str]) -> list[Sheet
     """Brings a game's rows together and sorts them by hand, where the sheet says enough to do so safely."""
     if any(hand.after_heading for hand in hands[1:]) or split in WAYS:
         return hands
+    hands[0].after_heading = False
     ordered = hands
     has_games = all(Role.GAME in hand.facts for hand in hands)
     for roles in ((Role.SESSION, Role.GAME), (Role.SESSION, Role.GAME, Role.DATE)):

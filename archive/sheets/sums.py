@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from archive.sheets.choices import Question
+from archive.sheets.choices import Question, SheetError
 from archive.sheets.hands import Figures, SheetHand, agree, totals_after
 from engine.wording import listed
 
@@ -33,6 +33,35 @@ def find_unlabelled_totals(hands: list[SheetHand], told: list[str]) -> None:
 
 def _is_sum(row: SheetHand, totals: Figures) -> bool:
     return row.number is None and row.scores == totals and sum(map(bool, totals.values())) >= 2
+
+
+def doubt_last_row(game: list[SheetHand], warnings: list[str]) -> None:
+    """Totals with no label that were added up wrong must not pass for a hand."""
+    *hands, last = game
+    if last.number is not None or last.totals_rows or len(hands) < 2:
+        return
+    if all(hand.number is not None for hand in hands):
+        raise SheetError(f"{last.place} has no number, and is not the sum of the hands; number it, or write Total")
+    sums = totals_after(hands)
+    if (
+        len(hands) > 2
+        and all(
+            score and (total := sums.get(player)) and abs(score - total) <= abs(total) / 10
+            for player, score in last.scores.items()
+        )
+        and last.scores
+    ):
+        warnings.append(
+            f"{last.place} is read as a hand, but is close to the sum of those above; if it is one, write Total"
+        )
+
+
+def drop_opening_zeros(game: list[SheetHand], told: list[str]) -> None:
+    first = game[0]
+    if len(game) > 1 and not first.scores and not first.number and set(first.totals.values()) == {0}:
+        told.append(f"{first.place.capitalize()} is where the totals start, and is not a hand")
+        game[1].facts, game[1].notes = first.facts | game[1].facts, first.notes + game[1].notes
+        del game[0]
 
 
 def ask_if_running_totals(games: list[list[SheetHand]], target: int | None, warnings: list[str]) -> None:
@@ -85,9 +114,7 @@ def check_totals_rows(games: list[list[SheetHand]], told: list[str], warnings: l
                 else:
                     wrong = {name: total for name, total in stated.items() if not agree({name: total}, so_far)}
                     due = _spelled({name: so_far.get(name, 0) for name in wrong})
-                    warnings.append(
-                        f"the totals in {place} have {_spelled(wrong)}, but the hands add up to {due}"
-                    )
+                    warnings.append(f"the totals in {place} have {_spelled(wrong)}, but the hands add up to {due}")
                     hand.notes.append(f"The sheet's totals here: {_spelled(stated)}.")
     if agreeing:
         more = [f"{len(agreeing) - 3:,} more"] if len(agreeing) > 3 else []

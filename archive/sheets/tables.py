@@ -33,8 +33,10 @@ def tables_in(rows: list[Row], players: Sequence[str]) -> list[Table]:
     top = _heading_row(rows)
     if top is None:
         start = next((at for at, row in enumerate(rows) if _figures(row) >= 2), 0)
+        while start and _figures(rows[start - 1]) and not any(map(_is_word, rows[start - 1].cells)):
+            start -= 1
         return [Table(rows[:start], None, rows[start:])]
-    tables = [_headed(rows[:top], rows[top], rows[top + 1 : top + 2])]
+    tables = [_headed(rows[:top], _over_row_numbers(rows[top], rows[top + 1 :]), rows[top + 1 : top + 2])]
     for at in range(top + 1, len(rows)):
         row, last = rows[at], tables[-1]
         if last.heading and row.number <= last.heading.number:
@@ -81,14 +83,19 @@ def _heading_row(rows: list[Row]) -> int | None:
     return best
 
 
+def _over_row_numbers(heading: Row, rows: list[Row]) -> Row:
+    """Some programs, and people who type with spaces, give the column that numbers the rows no cell in the headings."""
+    is_short = {len(row.cells) for row in rows} == {len(heading.cells) + 1} and any(row.cells[-1] for row in rows)
+    first = [whole_number(row.at(0)) for row in rows[:2]]
+    if is_short and first in ([1], [0, 1], [1, 2]) and heading.at(0) and not role_of(heading.at(0)):
+        return heading._replace(cells=("", *heading.cells))
+    return heading
+
+
 def _headed(above: list[Row], heading: Row, below: list[Row]) -> Table:
     """Joins two rows of headings, where each name spans a score and a total."""
-    if above and _is_score_and_total(heading):
-        return (
-            Table(above[:-1], _joined(above[-1], heading), [])
-            if _joined(above[-1], heading) != heading
-            else Table(above, heading, [])
-        )
+    if above and _is_score_and_total(heading) and not _is_caption(above[-1]):
+        return Table(above[:-1], _joined(above[-1], heading), [])
     if below and _is_score_and_total(below[0]):
         return Table(above, _joined(heading, below[0]), [])
     return Table(above, heading, [])
@@ -96,12 +103,10 @@ def _headed(above: list[Row], heading: Row, below: list[Row]) -> Table:
 
 def _is_score_and_total(row: Row) -> bool:
     roles = [role_of(cell) for cell in row.cells]
-    return roles.count(Role.TOTAL) >= 2 and not _figures(row)
+    return roles.count(Role.TOTAL) >= 2 and all(role for role, cell in zip(roles, row.cells, strict=True) if cell)
 
 
 def _joined(names: Row, kinds: Row) -> Row:
-    if _is_caption(names):
-        return kinds
     cells, name = [], ""
     for column, kind in enumerate(kinds.cells):
         name = names.at(column) or name
@@ -119,10 +124,14 @@ def _heads_another(row: Row, table: Table, below: list[Row]) -> bool:
     old, new = [fold(cell) for cell in table.heading.cells], [fold(cell) for cell in row.cells]
     if list(filter(None, old)) == list(filter(None, new)):
         return True
-    names = {cell for cell in new if _is_word(cell) and not role_of(cell) and not is_meant_as_figure(cell)}
-    same_roles = set(map(role_of, old)) - {None} == set(map(role_of, new)) - {None}
-    heads_figures = sum(_is_word(cell) and is_figure(below[0].at(at)) and cell in names for at, cell in enumerate(new))
-    return heads_figures >= 2 and (same_roles or row.after_gap) and not any(map(is_date, row.cells))
+    names = [
+        at for at, cell in enumerate(row.cells) if _is_word(cell) and not role_of(cell) and not is_meant_as_figure(cell)
+    ]
+    roles = set(map(role_of, old)) - {None}
+    is_alike = any(new[at] in old for at in names) or bool(roles and roles == set(map(role_of, new)) - {None})
+    is_set_apart = row.after_gap or _is_caption(table.rows[-1])
+    heads_figures = len({new[at] for at in names if is_figure(below[0].at(at))})
+    return heads_figures >= 2 and (is_alike or is_set_apart) and not any(map(is_date, row.cells))
 
 
 def _top_of_sideways_table(rows: list[Row], players: Sequence[str]) -> int | None:
