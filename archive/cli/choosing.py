@@ -18,7 +18,7 @@ from engine.notation.dates import read_date
 from engine.notation.text import fold
 from engine.wording import counted, did_you_mean
 
-_MOST_WARNINGS = 10
+_MOST_WARNINGS = 20
 _MOST_WORDS = 100
 
 
@@ -72,7 +72,7 @@ def with_chosen_games(command: Callable[..., None]) -> Callable[..., None]:
         archive = Archive.around(folder)
         rules = rules and rules_option_value(rules, archive.settings).name
         found = find_games(archive, Search(players, since or date, until or date, rules, place, text))
-        _warn(archive, found.everything, players)
+        _warn_of_names(archive, found.everything, players)
         if not found.games:
             tell("No games match." if found.everything else "There are no games here yet.")
         command(found.games, **others)
@@ -82,7 +82,7 @@ def with_chosen_games(command: Callable[..., None]) -> Callable[..., None]:
     return choose
 
 
-def _warn(archive: Archive, games: list[GameSummary], asked_for: tuple[str, ...]) -> None:
+def _warn_of_names(archive: Archive, games: list[GameSummary], asked_for: tuple[str, ...]) -> None:
     people = archive.settings.people
     names = {fold(name): name for name in (*(player for game in games for player in game.players), *people.every_name)}
     warnings = [
@@ -90,11 +90,14 @@ def _warn(archive: Archive, games: list[GameSummary], asked_for: tuple[str, ...]
         for name in asked_for
         if fold(name) not in names
     ]
-    warnings += doubts_in_archive(games, people)
+    warn(warnings + doubts_in_archive(games, people))
+
+
+def warn(warnings: list[str]) -> None:
     for warning in warnings[:_MOST_WARNINGS]:
         tell(f"Warning: {printable(warning)}")
     if len(warnings) > _MOST_WARNINGS:
-        tell(f"... and {counted(len(warnings) - _MOST_WARNINGS, 'more name')} like these")
+        tell(f"... and {counted(len(warnings) - _MOST_WARNINGS, 'more warning')}")
 
 
 def warn_of_errors(games: list[GameSummary]) -> None:

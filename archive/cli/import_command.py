@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from archive.cli.common import FILE, NEW_FOLDER, figure, json_option, print_json, print_table, rules_option_value, tell
+from archive.cli.choosing import warn
+from archive.cli.common import FILE, NEW_FOLDER, figure, json_option, print_json, print_table, rules_option_value
 from archive.cli.sheet_questions import ask, at_terminal, players_named, refusal
 from archive.errors import ArchiveError, shown
 from archive.folder import Archive
@@ -16,7 +17,7 @@ from archive.saving import locked
 from archive.sheets.choices import Choices, Question, SheetError
 from archive.sheets.drafts import Draft, drafts_of
 from archive.sheets.grid import MOST_ROWS
-from archive.sheets.placing import Placed, place
+from archive.sheets.placing import Placed, home_of, place
 from archive.sheets.reading import Reading, grids_in, read_sheet
 from engine.rules import Rules
 from engine.wording import counted
@@ -74,23 +75,24 @@ def command(
         drafts = drafts_of(reading.games, printable(sheet.name), chosen_rules, archive.settings, reading.told)
     except SheetError as error:
         raise ArchiveError(printable(f"nothing was imported from {shown(sheet)}: {error}")) from None
-    with nullcontext() if dry_run else locked(archive.root, "import", wait=120):
+    with nullcontext() if dry_run else locked(home_of(into, archive), "import", wait=120):
         placed = place(drafts, into, archive, anyway=anyway)
         for game in placed:
             if game.state == "new" and not dry_run:
                 game.save()
-    told, warnings = list(dict.fromkeys(reading.told)), [*reading.warnings, *_doubts(drafts, archive)]
-    warnings += [
+    told = list(dict.fromkeys(reading.told))
+    held_back = [
         f"the game at {game.draft.place} was not imported, because {shown(game.path)} has some of the same hands; "
         "to replace that record delete it and import again, or to keep both add --anyway"
         for game in placed
         if game.state == "overlaps"
     ]
+    warnings = [*held_back, *reading.warnings, *_doubts(drafts, archive)]
     if as_json:
         print_json({"dry_run": dry_run, "read": told, "warnings": warnings, "games": [_json(game) for game in placed]})
     else:
         _print(sheet, told, warnings, placed, dry_run)
-    raise SystemExit(int(any(game.state == "overlaps" for game in placed)))
+    raise SystemExit(int(bool(held_back)))
 
 
 def _read(sheet: Path, choices: Choices, rules: Rules | None, archive: Archive) -> Reading:
@@ -131,8 +133,7 @@ def _print(sheet: Path, told: list[str], warnings: list[str], placed: list[Place
     click.echo("".join(f"  {printable(line)}.\n" for line in told))
     print_table([("From", "Date", "Hands", "Totals", "File", ""), *map(_row, placed)], right_aligned=(2,))
     click.echo()
-    for warning in warnings:
-        tell(f"Warning: {printable(warning)}")
+    warn(warnings)
     new = [game.draft.game for game in placed if game.state == "new"]
     size = f"{counted(len(new), 'game')} with {counted(sum(len(game.hands) for game in new), 'hand')}"
     there = sum(game.state == "already there" for game in placed)

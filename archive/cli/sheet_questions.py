@@ -46,8 +46,8 @@ def ask(question: Question, choices: Choices) -> Choices:
     if question.answers:
         for number, (key, meaning) in enumerate(question.answers.items(), 1):
             tell(printable(f"  {number}. {meaning[0].upper()}{meaning[1:]}  ({_option(question, key)})"))
-        number = click.prompt("Which is it?", type=click.IntRange(1, len(question.answers)), prompt_suffix=" ", err=True)
-        answer = list(question.answers)[number - 1]
+        numbered = {str(number): key for number, key in enumerate(question.answers, 1)}
+        answer = numbered[click.prompt("Which is it", type=click.Choice(list(numbered)), prompt_suffix="? ", err=True)]
     else:
         answer = click.prompt(
             "The players, from left to right, with commas", question.suggestion or None, value_proc=players_named, err=True

@@ -25,7 +25,7 @@ from engine.rules import Rules, RulesError, rules_named
 from engine.wording import listed
 
 # What a sheet may record although it breaks a rule or does not add up.
-_LET_STAND = (Code.WRONG_DEALER, Code.BAD_DEAL, Code.WRONG_SCORE, Code.WRONG_RESULT)
+_MAY_STAND = ("Dealer:", "Wild:", "Out:", "Score:", "Total:", "Winner:")
 _NO_TARGET = "House: target = none"
 
 
@@ -85,20 +85,14 @@ def _rules_of(game: list[SheetHand], chosen: Rules | None, settings: Settings, t
 def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings, only_result: bool) -> Draft:
     header = list(_header(game, source, rules))
     body = list(_result(game[0]) if only_result else _hands(game))
-    played = replay(parse("\n".join(header + body)), settings.rule_sets, advise=False)
+    played = _replayed(header + body, settings)
     if _runs_past_target(played, is_export=bool(game[0].fact(Role.CHECKED))):
         header.insert(-1, _NO_TARGET)
-        played = replay(parse("\n".join(header + body)), settings.rule_sets, advise=False)
+        played = _replayed(header + body, settings)
     lines = header + body
-    # A broken hand hides what is wrong with those after it, so this can take a few rounds.
-    while excused := {
-        problem.line - 1
-        for problem in played.problems
-        if problem.severity == "error" and problem.code in _LET_STAND and not lines[problem.line - 1].endswith("(sic)")
-    }:
-        kinds = tuple(lines[at].split(":")[0] + ":" for at in excused)
-        lines = _with_sic(lines, excused, kinds if "(sic)" in "".join(lines) else ())
-        played = replay(parse("\n".join(lines)), settings.rule_sets, advise=False)
+    if not played.valid:
+        lines = _let_stand(lines, settings)
+        played = _replayed(lines, settings)
     if error := next((problem for problem in played.problems if problem.severity == "error"), None):
         raise SheetError(f"the game at {game[0].place} cannot be written as a record: {error.message}")
     for hand, result in zip(game, played.hands, strict=False):
@@ -118,12 +112,15 @@ def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings,
     return Draft(game[0].place, lines, played, doubts)
 
 
-def _with_sic(lines: list[str], at_fault: set[int], kinds: tuple[str, ...]) -> list[str]:
-    """`(sic)` does nothing to a line that is right, so a kind of line that keeps going wrong gets it throughout."""
-    return [
-        f"{line} (sic)" if (at in at_fault or line.startswith(kinds)) and not line.endswith("(sic)") else line
-        for at, line in enumerate(lines)
-    ]
+def _replayed(lines: list[str], settings: Settings) -> Replay:
+    return replay(parse("\n".join(lines)), settings.rule_sets, advise=False)
+
+
+def _let_stand(lines: list[str], settings: Settings) -> list[str]:
+    """Adds `(sic)` where it is needed. One error hides others, so it is tried on every line that could need it."""
+    excused = [f"{line} (sic)" if line.startswith(_MAY_STAND) else line for line in lines]
+    needed = {problem.line for problem in _replayed(excused, settings).problems if problem.severity == "note"}
+    return [excused[at] if at + 1 in needed else line for at, line in enumerate(lines)]
 
 
 def _runs_past_target(played: Replay, *, is_export: bool) -> bool:

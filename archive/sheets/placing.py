@@ -44,9 +44,14 @@ class _Known(NamedTuple):
     scores: list[_Scores]
 
 
+def home_of(folder: Path, archive: Archive) -> Path:
+    """Where a game that is imported into this folder might be already."""
+    return archive.root if (archive.root / SETTINGS_NAME).exists() else folder
+
+
 def place(drafts: list[Draft], folder: Path, archive: Archive, *, anyway: bool) -> list[Placed]:
     """With `anyway`, a game that only overlaps a record counts as new."""
-    home = archive.root if (archive.root / SETTINGS_NAME).exists() else folder
+    home = home_of(folder, archive)
     by_mark: defaultdict[str, list[Path]] = defaultdict(list)
     known: dict[Path, _Known] = {}
     for path in records_in(home) if home.is_dir() else []:

@@ -144,7 +144,9 @@ def _read_grid(grid: Grid, choices: Choices, rules: Rules | None, people: People
     if not choices.figures:
         ask_if_running_totals(games, target, reading.warnings)
     check_totals_rows(games, told, reading.warnings)
-    if any(len(hand.players) != len(game[0].players) for game in games for hand in game):
+    if choices.blank in ("zero", "unknown"):
+        told.append(f"A blank score is {choices.blank}")
+    elif any(len(hand.players) != len(game[0].players) for game in games for hand in game):
         told.append("Whoever has no figure in a hand sat it out; --blank zero or --blank unknown says otherwise")
     reading.games += games
     reading.told += dict.fromkeys(told)

@@ -79,4 +79,4 @@ def _lined_up(lines: list[str]) -> list[list[str]] | None:
     spaced_out = all(
         "  " in line or all(row) or not any(map(is_figure, row)) for line, row in zip(lines, rows, strict=True)
     )
-    return rows if len(spans) > 1 and spaced_out and not crowded else None
+    return rows if len(spans) > 1 and spaced_out and any("  " in line for line in lines) and not crowded else None
