@@ -7,8 +7,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
+from contextlib import suppress
+from itertools import chain, combinations
 
+from engine.analysis.choosing import TooHard
+from engine.analysis.solver import best_play
 from engine.cards import RANKS, SUITS, Card, card_of, in_order
 from engine.melds import SMALLEST_SPREAD
 from engine.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
@@ -17,8 +20,7 @@ from engine.position import Phase, Position
 from engine.problems import Illegal
 from engine.spreads import LONGEST_RUN, card_at, could_stand_for, places_beyond, run_places
 
-# A spread that a take calls for never needs more wilds than this, and trying them all takes far longer.
-_WILDS_TO_MEET_A_TAKE = 2
+_WILDS_IN_A_USUAL_MELD = 2
 
 
 def legal_moves(position: Position) -> Iterator[Move]:
@@ -62,39 +64,26 @@ def _endings(position: Position) -> list[Move]:
 def _can_finish(position: Position) -> bool:
     if position.phase is not Phase.PLAY:
         return True
-    obligation = position.obligation
-    if obligation is None or obligation.rule == "keep":
-        if obligation is None and position.hand.size > 1:
-            return True
-        return any(after_legal(position, move) for move in (*_endings(position), *lay_candidates(position)))
-    return any(after_legal(position, move) for move in moves_toward(position, obligation.card))
+    if position.obligation and position.obligation.rule != "keep":
+        return any(after_legal(position, move) for move in moves_toward(position, position.obligation.card))
+    # With two cards in hand, one of them can always be thrown.
+    if position.hand.size > 1 and position.obligation is None:
+        return True
+    last_resorts = chain(_endings(position), lay_candidates(position), swap_candidates(position))
+    return any(after_legal(position, move) for move in last_resorts)
 
 
 def moves_toward(position: Position, card: Card) -> Iterator[Move]:
-    """Candidates that play a card, or could be a step to playing it."""
+    """Candidates that play a card that was taken, or are a step to playing it. If it can be done, one of them does."""
     if card not in position.hand.cards or position.obligation is None:
         return
     if position.obligation.rule == "any-play":
-        lays = list(lay_candidates(position))
-        yield from (lay for lay in lays if lay.cards[0].card is card)
-    yield from meld_candidates(position, _WILDS_TO_MEET_A_TAKE, containing=card)
-    if position.obligation.rule == "any-play":
-        yield from _bridging_lays(position, card)
-    if position.obligation.rule != "from-hand":
-        yield from swap_candidates(position)
-
-
-def _bridging_lays(position: Position, card: Card) -> Iterator[Lay]:
-    """Lay-offs that bring a run nearer to a card, where the hand has enough to get it there."""
-    held = _held(position)
-    wilds = [other for other in held if position.pack.could_be_wild(other)]
-    for number, spread in enumerate(position.spreads, 1):
-        if spread.kind == "run" and spread.suit == card.suit:
-            for places in places_beyond(position.pack.rules, spread):
-                ahead = [card_at(place, card.suit) for place in places]
-                gap = ahead[: ahead.index(card)] if card in ahead else []
-                if gap and sum(needed not in held for needed in gap) <= len(wilds):
-                    yield Lay((_playing(gap[0] if gap[0] in held else wilds[0], gap[0], position),), number)
+        yield from (lay for lay in lay_candidates(position) if lay.cards[0].card is card)
+    yield from meld_candidates(position, _WILDS_IN_A_USUAL_MELD, containing=card)
+    # What is left takes several steps, such as a swap, or a lay-off that brings a run nearer.
+    with suppress(TooHard):
+        if plan := best_play(position):
+            yield plan.moves[0]
 
 
 def _playing(card: Card, part: Card, position: Position) -> Named:
@@ -130,9 +119,15 @@ def meld_candidates(position: Position, most_wilds: int = 99, containing: Card |
     wilds = [card for card in held if position.pack.could_be_wild(card)]
     anchor = containing if containing not in wilds else None
     ranks, suits = ([anchor.rank], anchor.suit) if anchor else (RANKS, SUITS)
+    short_by = SMALLEST_SPREAD - min(most_wilds, len(wilds))
+    held_ranks, held_suits = [card.rank for card in held], [card.suit for card in held]
     melds = (
-        *(_sets(position, held, wilds, rank, most_wilds) for rank in ranks),
-        *(_runs(position, Counter(held), wilds, suit, most_wilds) for suit in suits),
+        *(_sets(position, held, wilds, rank, most_wilds) for rank in ranks if held_ranks.count(rank) >= short_by),
+        *(
+            _runs(position, Counter(held), wilds, suit, most_wilds)
+            for suit in suits
+            if held_suits.count(suit) >= short_by
+        ),
     )
     for found in melds:
         for cards in found:
@@ -169,5 +164,8 @@ def _runs(
         if len(run) >= SMALLEST_SPREAD:
             yield run
 
+    spare = min(most_wilds, len(wilds))
+    has = [card_at(place, suit) in held for place in range(len(RANKS) + SMALLEST_SPREAD)]
     for low in RANKS:
-        yield from grow((), low, most_wilds)
+        if sum(has[low : low + SMALLEST_SPREAD]) + spare >= SMALLEST_SPREAD:
+            yield from grow((), low, most_wilds)

@@ -36,8 +36,10 @@ class PlayedHand(NamedTuple):
     scores: list[int]
 
 
-def play_hand(rules: Rules, players: Sequence[str], dealer: int, random: Random, bot: Bot = simple_bot) -> PlayedHand:
-    for _ in range(_MOST_REDEALS):
+def play_hand(
+    rules: Rules, players: Sequence[str], dealer: int, random: Random, bot: Bot = simple_bot, deals: int = _MOST_REDEALS
+) -> PlayedHand:
+    for _ in range(deals):
         deal = shuffle_and_deal(rules, len(players), dealer, random)
         position = opening(pack_for(rules, len(players), deal.wild_rank), players, dealer, deal.hands, deal.upcard)
         if played := _play_turns(position, list(deal.stock), random, bot):

@@ -8,7 +8,8 @@ from itertools import pairwise
 from engine.analysis.story import Story, named
 from engine.analysis.turns import Turn
 from engine.cards import ACE, JOKER, QUEEN, Card, card_of, in_order
-from engine.moves import Swap
+from engine.moves import EndTurn, Swap, Take
+from engine.notation import statements
 from engine.replay.tallies import caught_points
 from engine.scoring import Count
 from engine.wording import counted, listed
@@ -30,6 +31,19 @@ def remark_on_turns(story: Story, turns: Sequence[Turn]) -> None:
             _float(story, turn, afloat[seat])
         else:
             afloat[seat] = 0
+
+
+def remark_on_unreplayed(story: Story) -> None:
+    """Turns after a gap are not replayed, but they may say in so many words that someone floated or dug deep."""
+    replayed_to = story.result.moments[-1].line if story.result.moments else 0
+    for line in () if story.ended else story.result.written.lines:
+        if line.number > replayed_to and isinstance(line.says, statements.Turn):
+            player, seat = line.says.player, story.players.index(line.says.player)
+            for move in line.says.moves:
+                if isinstance(move, Take) and (count := len(move.cards) or move.count) > 1:
+                    story.say("deep-take", line.number, seat, f"{player} took {count} cards from the pile.", 10)
+                elif move == EndTurn("float") and story.rules.going_out == "discard":
+                    story.say("float", line.number, seat, f"{player} ended the turn floating.", 20)
 
 
 def _first_turn_out(story: Story, turn: Turn) -> None:
@@ -111,13 +125,12 @@ def _caught(story: Story, line: int, seat: int, cards: Sequence[Card], points: i
     others = [
         card for card in in_order(dear) if card.rank != ACE and card is not JOKER and not (doras and card is _DORA)
     ]
-    # Unseen cards may be more of the same, so a number is then only the least that it can be.
-    at_least = "" if all(card.rank for card in cards) else "at least "
     parts = [named([JOKER] * jokers)] if jokers else []
     parts += ["an ace" if aces == 1 else f"{aces} aces"] if aces else []
     parts += ["a wild card" if len(others) == 1 else f"{len(others)} wild cards"] if others else []
     parts += ["Dirty Dora" if doras == 1 else f"{doras} Dirty Doras"] if doras else []
-    text = f"{player} was caught with {at_least}{listed(parts)}"
+    parts += [] if all(card.rank for card in cards) else ["who knows what else"]
+    text = f"{player} was caught with {listed(parts)}"
     if points and story.rules.caught == "subtract":
         text += f", in a hand that cost {counted(points, 'point')}"
     elif points and out:
@@ -134,6 +147,8 @@ def _haul_by_score(story: Story, turns: Sequence[Turn], seat: int) -> int | None
         end = turns[-1].end
         if not end.guessed or (story.rules.swap == "no" and all(map(story.pack.value_is_fixed, end.tabled))):
             played = Count(end).table(seat).exact
+    if story.players[seat] in story.result.assumed:
+        return None
     if score is None or played is None or (seat in story.facts.scores and story.facts.scores[seat].line.sic):
         return None
     return score - played - story.rules.out_bonus

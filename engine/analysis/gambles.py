@@ -105,10 +105,10 @@ def _deep_take(story: Story, picked: list[_Picked]) -> None:
     lost = sum(story.pack.values[card] for card in stuck) if counts_against else 0
     net = earned - lost
     if not lost:
-        text += f", and put {counted(earned, 'point')} of them on the table."
+        text += f", and the gamble earned {counted(earned, 'point')}."
     else:
         verdict = f"earned {net:,}" if net > 0 else f"cost {-net:,}" if net else "broke even"
-        text += f", played {counted(earned, 'point')} of them and was caught with {lost:,}: the gamble {verdict}."
+        text += f". Of those, {counted(earned, 'point')} went down and {lost:,} got caught, so the gamble {verdict}."
     story.say("deep-take", line, turn.seat, text, boldness + (75 if net < 0 else 55) * story.weight(net), net)
 
 
@@ -130,7 +130,7 @@ def _ace_held(story: Story, ace: _Picked) -> None:
 
 
 def _fed(story: Story, turn: Turn, following: Turn) -> None:
-    card = following.taken[-1] if following.depth_sure else turn.discard
+    card = following.taken[-1] if following.cards_sure else turn.discard
     if turn.discard is None or card is None or not card.known or card not in following.tabled:
         return
     went_out = following.end.out is not None

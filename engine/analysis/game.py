@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from engine.analysis.chances import chances_from
 from engine.analysis.deals import luck_of_deal, remark_on_deal
-from engine.analysis.events import remark_on_count, remark_on_turns
+from engine.analysis.events import remark_on_count, remark_on_turns, remark_on_unreplayed
 from engine.analysis.gambles import remark_on_pile
+from engine.analysis.misses import remark_on_misses
 from engine.analysis.results import Analysis, Luck, Remark, total_luck
 from engine.analysis.sampling import Sample
 from engine.analysis.story import Story
@@ -72,6 +73,8 @@ def _tell(rules: Rules, hand: HandResult) -> Story:
     remark_on_deal(story)
     remark_on_pile(story, turns)
     remark_on_turns(story, turns)
+    remark_on_misses(story, turns)
+    remark_on_unreplayed(story)
     if hand.finished:
         remark_on_count(story, turns)
     return story

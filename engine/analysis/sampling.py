@@ -8,13 +8,14 @@ from functools import cached_property
 from random import Random
 
 from engine.analysis.luck import deal_features, fit_weights, seen_deal
-from engine.pack import pack_for
 from engine.rules import Rules, RulesError
 from engine.simulate import NAMES, play_hand
 
 NOBODY = -1
 # Under some house rules hands go on and on. Fewer are then played, so that the wait stays about the same.
 _USUAL_TURNS = 20
+_DEALS_TRIED = 4
+_SMALLEST_SHARE = 0.1  # of the hands asked for: fewer say too little to be used
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,24 +33,25 @@ class Sample:
 
 def rules_of_play(rules: Rules, players: int) -> Rules:
     """Only what decides how one hand goes at this table. Rule sets that agree on it share a sample."""
-    pack = pack_for(replace(rules, jokers=0), players, None)
     return replace(
-        rules, name="", title="", most_players=players, target=None, win="highest", decks=pack.decks,
-        deal=rules.deal_for(players) or "turn-up", card_points=tuple(pack.values.items()),
+        rules, name="", title="", most_players=players, target=None, win="highest", decks=rules.decks_for(players),
+        deal=rules.deal_for(players) or "turn-up", card_points=tuple(dict(rules.card_points).items()),
     )  # fmt: skip
 
 
-def play_sample(rules: Rules, players: int, hands: int) -> Sample:
+def play_sample(rules: Rules, players: int, hands: int, seed: str = "sample") -> Sample:
     """The same arguments always give the same sample."""
-    random, dealer = Random(f"sample for {players}"), players - 1
+    random, dealer = Random(f"{seed} for {players}"), players - 1
     scores: list[list[int]] = []
     outs, features = [], []
     turns_left = hands * _USUAL_TURNS
     with suppress(RulesError):
         while len(scores) < hands and turns_left > 0:
-            hand = play_hand(rules, NAMES[:players], dealer, random)
+            hand = play_hand(rules, NAMES[:players], dealer, random, deals=_DEALS_TRIED)
             turns_left -= len(hand.turns)
             scores.append(hand.scores)
             outs.append(NOBODY if hand.end.out is None else hand.end.out)
             features.append(deal_features(hand.end.pack, seen_deal(hand.end.pack, hand.deal.hands, dealer)))
-    return Sample(scores, outs, fit_weights(features, scores) if scores else [])
+    if len(scores) < _SMALLEST_SHARE * hands:
+        return Sample([], [], [])
+    return Sample(scores, outs, fit_weights(features, scores))

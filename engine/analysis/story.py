@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from engine.analysis.results import Kind, Remark
 from engine.cards import JOKER, Card
 from engine.pack import Pack, pack_for
+from engine.replay.ending import Ending
 from engine.replay.facts import facts_of
 from engine.replay.results import HandResult
+from engine.replay.steps import Step, turn_steps
 from engine.rules import Rules
 from engine.wording import listed
 
@@ -28,6 +30,12 @@ class Story:
     def ended(self) -> bool:
         """Whether the turns are replayed to the hand's end."""
         return self.result.checked == "replayed"
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """What any reading of the hand has to get through."""
+        closing = self.facts.result if self.ended else None
+        return turn_steps(self.facts, closed=closing is not None) + Ending(self.facts, closing, {}).steps()
 
     def say(self, kind: Kind, line: int, seat: int, text: str, interest: float, size: int = 0) -> None:
         self.remarks.append(Remark(kind, self.result.number, line, self.players[seat], text, round(interest, 1), size))

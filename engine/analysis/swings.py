@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.analysis.results import Kind, Remark
@@ -27,6 +28,7 @@ class Standing(NamedTuple):
 
 def swing_remarks(game: Replay, start: Mapping[str, float] | None, standings: Sequence[Standing]) -> Iterator[Remark]:
     """`start` has the chances before the first hand."""
+    standings = list(_without_assumptions(standings))
     yield from _big_hands(standings)
     yield from _lead_changes(standings)
     yield from _past_target(game, standings)
@@ -36,6 +38,24 @@ def swing_remarks(game: Replay, start: Mapping[str, float] | None, standings: Se
         yield from _comeback(game.winner, standings)
         if start:
             yield _turning_hand(game.winner, standings, [each.get(game.winner, 0) for each in (start, *chances)])
+
+
+def _without_assumptions(standings: Sequence[Standing]) -> Iterator[Standing]:
+    """A figure that rests on the preferred reading of a hand is good enough for the chart, but not to be quoted."""
+    assumed: set[str] = set()
+    for standing in standings:
+        hand = standing.hand
+        assumed |= hand.assumed
+        for line in hand.written.lines if assumed else ():
+            if isinstance(line.says, Figures) and line.says.key == "Total":
+                assumed -= {player for player, figure in line.says.figures if figure is not None}
+        if not assumed and not hand.assumed:
+            yield standing
+            continue
+        scores = {player: None if player in hand.assumed else score for player, score in hand.scores.items()}
+        totals = {player: None if player in assumed else total for player, total in hand.totals.items()}
+        standing = standing._replace(hand=replace(hand, scores=scores, totals=totals))
+        yield standing._replace(totals=None, chances=None) if assumed else standing
 
 
 def _remark(kind: Kind, hand: HandResult, player: str, text: str, interest: float, size: int) -> Remark:
@@ -76,7 +96,7 @@ def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Remark
         return
     before = game.carried
     for hand, *_ in standings:
-        played_on = hand is not game.hands[-1]
+        played_on = hand.written is not game.hands[-1].written
         for player in hand.scores:
             was, total = before[player], hand.totals[player]
             not_out = hand.out != player and (hand.out or hand.nobody_out or played_on)

@@ -15,13 +15,11 @@ from engine.moves import Discard, Lay, Meld, Move, Swap, Take
 from engine.play import outcomes
 from engine.position import Position
 from engine.problems import Code, Illegal
-from engine.replay.ending import Ending
 from engine.replay.results import Moment
 from engine.replay.search import Search
-from engine.replay.steps import turn_steps
 from engine.spreads import Spread
 
-_MOST_DEPTHS_TRIED = 3
+_MOST_DEPTHS_TRIED = 4
 _MOST_PLACINGS_TRIED = 50
 _SEARCH_BUDGET = 300
 
@@ -61,7 +59,7 @@ def turns_of(story: Story) -> list[Turn]:
     unconfirmed = any(problem.code is Code.UNCONFIRMED for problem in story.result.problems)
     turns: list[Turn] = []
     doubtful: frozenset[int] = frozenset()
-    cards_sure = True
+    cards_sure, last_take = True, 0
     for moment in story.result.moments:
         move, after = moment.move, moment.position
         if not turns or before.turns != turns[-1].start.turns:
@@ -69,8 +67,9 @@ def turns_of(story: Story) -> list[Turn]:
             turns.append(turn)
         turn.moments.append(moment)
         if type(move) is Take:
-            _read_take(story, turn, move, after)
-            cards_sure = turn.cards_sure
+            thrown = sum(earlier.discard is not None for earlier in turns[last_take:-1])
+            _read_take(story, turn, move, after, min(thrown, len(before.pile)))
+            cards_sure, last_take = turn.cards_sure, len(turns) - 1
         elif isinstance(move, Meld | Lay | Swap):
             if type(move) is not Swap:
                 turn.tabled += after.tabled[len(before.tabled) :]
@@ -82,32 +81,38 @@ def turns_of(story: Story) -> list[Turn]:
     return turns
 
 
-def _read_take(story: Story, turn: Turn, move: Take, after: Position) -> None:
+def _read_take(story: Story, turn: Turn, move: Take, after: Position, thrown_since: int) -> None:
+    """`thrown_since` counts the discards since the last take, which are the top of the pile in every reading."""
     pile = turn.start.pile
     depth = len(pile) - len(after.pile)
-    # The take itself may have named what were unknown cards in the pile.
-    turn.taken = after.hands[turn.seat].cards[-depth:]
     if len(move.cards) != 1:
-        if not turn.cards_sure:
-            turn.taken = move.cards or (UNKNOWN,) * depth
+        # The take itself may have named what were unknown cards in the pile.
+        is_sure = turn.cards_sure or depth <= thrown_since
+        turn.taken = after.hands[turn.seat].cards[-depth:] if is_sure else move.cards or (UNKNOWN,) * depth
         return
-    others = [count for count in range(1, len(pile) + 1) if count != depth and pile[-count].could_be(move.cards[0])]
+    depths = [count for count in range(1, len(pile) + 1) if pile[-count].could_be(move.cards[0])]
     if not turn.cards_sure:
-        turn.taken, turn.depth_sure = move.cards, False
-    elif len(others) > _MOST_DEPTHS_TRIED or any(_could_go_on(story, turn, move, count) for count in others):
-        turn.taken = (*move.cards, *pile[len(pile) - min(depth, *others) + 1 :])
-        turn.depth_sure = turn.cards_sure = False
+        least = min(depths[0], thrown_since + 1)
+    elif len(depths) > _MOST_DEPTHS_TRIED:
+        least = depths[0]
+    elif others := [count for count in depths if count != depth and _could_go_on(story, turn, move, count)]:
+        least = min(depth, *others)
+    else:
+        turn.taken = after.hands[turn.seat].cards[-depth:]
+        return
+    turn.taken = (*move.cards, *pile[len(pile) - least + 1 :])
+    turn.depth_sure = turn.cards_sure = False
 
 
 def _could_go_on(story: Story, turn: Turn, take: Take, count: int) -> bool:
     """Whether the rest of the hand might also be legal had the take been of `count` cards."""
-    pile, closing = turn.start.pile, story.facts.result if story.ended else None
-    steps = turn_steps(story.facts, closed=closing is not None) + Ending(story.facts, closing, {}).steps()
+    pile, steps = turn.start.pile, list(story.steps)
     at = next(at for at, step in enumerate(steps) if step.move is take and step.line.number == turn.moments[0].line)
-    other = Take((*take.cards, *pile[len(pile) - count + 1 :])) if count > 1 else Take()
-    steps[at] = steps[at]._replace(move=other)
+    steps[at] = steps[at]._replace(move=Take((*take.cards, *pile[len(pile) - count + 1 :])) if count > 1 else Take())
     assert story.result.opening
-    search = Search(story.result.opening, steps, _SEARCH_BUDGET)
+    # What fails with the table as it was read may work with another reading of the plays before it.
+    start, first = (story.result.opening, 0) if turn.start.guessed else (turn.start, at)
+    search = Search(start, steps[first:], _SEARCH_BUDGET)
     return next(search.readings(), None) is not None or search.ran_out
 
 

@@ -1,0 +1,125 @@
+"""Trials of the analyser and the bot on whole games. The benchmark runs them in full, and the tests in small."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from engine import parse, replay
+from engine.analysis.misses import misses_in
+from engine.analysis.results import Analysis, Remark
+from engine.analysis.story import Story
+from engine.analysis.turns import turns_of
+from engine.bots import random_bot, simple_bot
+from engine.cards import UNKNOWN
+from engine.moves import Discard, Move
+from engine.notation.statements import Field
+from engine.play import play
+from engine.position import Position
+from engine.problems import Illegal
+from engine.replay.results import Replay
+from engine.rules import Rules
+from engine.scoring import winner_after_hand
+from engine.simulate import NAMES, play_game, write_game
+
+_CARD = re.compile(r"\b(?:JK|(?:10|[2-9AJQK])[SHDC])\b")
+HIDINGS = ("onlooker", "open", "blurred", "scores")
+
+
+def bot_wins(rules: Rules, seed: int) -> bool:
+    """Whether the bot beats a player who picks legal moves at random, in one whole game."""
+
+    def either(position: Position, random: Random) -> Move | None:
+        return (simple_bot if position.seat == 0 else random_bot)(position, random)
+
+    hands = list(play_game(rules, NAMES[:2], Random(f"against random {seed}"), either))
+    totals = {player: sum(hand.scores[seat] for hand in hands) for seat, player in enumerate(NAMES[:2])}
+    out = hands[-1].end.out
+    return winner_after_hand(rules, totals, None if out is None else NAMES[out]) == NAMES[0]
+
+
+def careless_game(rules: Rules, players: int, seed: int) -> str:
+    """A record with missed chances in it, which the bot alone would not leave."""
+
+    def careless(position: Position, random: Random) -> Move | None:
+        return (random.random() < 0.25 and random_bot(position, random)) or simple_bot(position, random)
+
+    return write_game([Field("Rules", rules.name)], list(play_game(rules, NAMES[:players], Random(seed), careless)))
+
+
+def hidden(text: str, how: str, seed: int) -> str:
+    """A simulated record with less written down, and every line where it was."""
+    random = Random(seed)
+
+    def blur(card: re.Match[str]) -> str:
+        return (
+            card[0] if random.random() < 0.8 else "?" if card[0] == "JK" else random.choice(["?", card[0][:-1] + "?"])
+        )
+
+    def hide(line: str) -> str:
+        if how == "scores":
+            return line if re.match(r"Rules|Players|Hand|Score", line) else ""
+        if dealt := re.match(r"(\w+: dealt \S+) (.*) (\S+)$", line):
+            return f"{dealt[1]} {_CARD.sub(blur if how == 'blurred' else '?', dealt[2])} {dealt[3]}"
+        if how == "blurred":
+            return re.sub(r"(?:draw|discard) \S+|meld [^,=]+(?=,|$)", lambda part: _CARD.sub(blur, part[0]), line)
+        line = re.sub(r"draw \w+", "draw", line)
+        if how == "open":
+            line = re.sub(r" on spread \d+", "", re.sub(r"take (\w+)(?: \w+[SHDCK])+", r"take \1", line))
+            return re.sub(r"lay (\w+)=\w+", r"lay \1", line)
+        return line
+
+    return "\n".join(map(hide, text.splitlines())) + "\n"
+
+
+def false_moments(full: Analysis, vague: Analysis) -> list[Remark]:
+    """Those of a record with cards hidden that the full record does not bear out."""
+
+    def bears_out(true: Remark, said: Remark) -> bool:
+        if (true.kind, true.hand, true.line, true.player) != (said.kind, said.hand, said.line, said.player):
+            return False
+        if said.kind == "missed-points" and "at least" in said.text:
+            return said.size <= true.size
+        # Another way out may be found, and `claims` tries it on the full record.
+        return said.size in (0, true.size) or said.kind in ("missed-out", "missed-take")
+
+    return [said for said in vague.moments if not any(bears_out(true, said) for true in full.moments)]
+
+
+def claims(game: Replay, full: Replay) -> Iterator[bool]:
+    """For each "could have" in a game, whether it is legal with every card known, and goes out if it says so."""
+    assert game.rules
+    for hand, true_hand in zip(game.hands, full.hands, strict=True):
+        story = Story(game.rules, hand)
+        trail = [hand.opening, *(moment.position for moment in hand.moments)]
+        truths = [true_hand.opening, *(moment.position for moment in true_hand.moments)]
+        for miss in () if hand.failure else misses_in(story, turns_of(story)):
+            position = truths[next(at for at, each in enumerate(trail) if each is miss.position)]
+            assert position
+            try:
+                for move in miss.moves:
+                    is_blind = isinstance(move, Discard) and not move.card.known
+                    position = play(position, Discard(UNKNOWN) if is_blind else move)
+            except Illegal:
+                yield False
+            else:
+                yield miss.kind not in ("missed-out", "missed-take") or position.out == miss.turn.seat
+
+
+def calibration(games: Iterable[tuple[Analysis, str | None]]) -> list[tuple[int, float, float]]:
+    """For each fifth of the range: how many chances fell in it, their mean, and how often that player won."""
+    fifths: list[list[tuple[float, bool]]] = [[] for _ in range(5)]
+    for analysis, winner in games:
+        for chances in analysis.chances[:-1] if winner else ():
+            for player, chance in (chances or {}).items():
+                fifths[min(int(chance * 5), 4)].append((chance, player == winner))
+    return [
+        (len(said), sum(chance for chance, _ in said) / len(said), sum(won for _, won in said) / len(said))
+        for said in fifths
+        if said
+    ]
+
+
+def replayed(text: str) -> Replay:
+    return replay(parse(text), advise=False)
