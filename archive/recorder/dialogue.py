@@ -113,6 +113,8 @@ class Dialogue:
         topic, player = stage.question
         if topic == "caught" and (end := table_now(stage.rules, stage.hand)) and stage.hand.checked == "replayed":
             return f"the {counted(end.hands[end.players.index(player)].size, 'card')}, or the points"
+        if topic == "table" and player == stage.hand.out:
+            return "only the cards played; the rest is added for you"
         if topic == "wild" and stage.by_turns and stage.rules.wild == "dealt":
             return "7, or if the deal went on, each card: as jk 7h"
         return stage.question.hint

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from archive.errors import ArchiveError, shown
 from archive.folder import Archive
+from archive.name_doubts import slip_for
 from archive.recorder import clock
 from archive.recorder.dialogue import Dialogue
 from archive.recorder.new_game import Setup, check_seats, last_game, path_for_today, today, write_header
@@ -15,6 +16,7 @@ from archive.recorder.scorebook import Scorebook, sole_recorder
 from archive.recorder.screen import Screen, Suggester, starting_with
 from archive.recorder.seating import read_names, seats_now
 from archive.recorder.sitting import Sitting
+from engine.notation.text import fold
 from engine.notation.times import spell_time
 from engine.replay.results import Replay
 from engine.rules import Rules, RulesError, rules_named
@@ -86,7 +88,17 @@ def _completed(screen: Screen, book: Scorebook, setup: Setup, last: Setup) -> Se
         hint = "Enter for the same, or Tab to change them" if usual else "clockwise, with commas: Mom, Dad, Gran"
         players = _asked(screen, "Who is playing?", usual, hint, starting_with([usual]), read_players)
         setup = setup._replace(players=players)
+        _query_new_names(screen, players, [*last.players, *settings.people.every_name])
     return setup
+
+
+def _query_new_names(screen: Screen, players: tuple[str, ...], known: list[str]) -> None:
+    """A slip here would split one person's games between two."""
+    absent = [name for name in known if fold(name) not in map(fold, players)]
+    for name in players:
+        if fold(name) not in map(fold, known) and (meant := slip_for(name, absent)):
+            seats = ", ".join(meant if player == name else player for player in players)
+            screen.say(f"  ! {name} is a new name. If you meant {meant}, type: seats {seats}", "yellow")
 
 
 def _asked(screen: Screen, prompt: str, usual: str, hint: str, suggest: Suggester, read: Callable[[str], _T]) -> _T:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from archive.errors import ArchiveError, shown
+from archive.record_file import ChangedElsewhere
 from archive.recorder.scorebook import Scorebook
 from archive.reports import headline, printable
 from engine.notation.record import split_lines
 from engine.notation.statements import TitleLine, Winner
 from engine.problems import Code, Problem, has_errors
+from engine.replay.results import Replay
 
 _INPUT = "<stdin>"
 
@@ -38,32 +41,43 @@ def append_lines(book: Scorebook, stream: Iterable[bytes]) -> Iterator[Report]:
     waiting: list[str] = []  # a title or remarks, which are not a record until something follows them
     number = 0
     for number, text in enumerate(_decoded(stream), 1):
-        if book.reread():
-            yield Report(printable(f"{name} was changed elsewhere, and has been read again."))
-        lines = [*book.lines, *waiting, text]
-        game = book.trial(lines)
-        if printable(text) != text.replace("\t", " "):
-            yield _refusal(Problem(Code.SYNTAX, number, "this has a character in it that is not text"), number, text)
-        elif not any(line.says and not isinstance(line.says, TitleLine) for line in game.record.lines) and not (
-            game.problems and game.problems[0].code is Code.TOO_LARGE
-        ):
-            waiting.append(text)
-        elif errors := [error for error in book.errors_in(lines) if not _is_premature(book, error)]:
-            yield from (_refusal(problem, number, text) for problem in book.refusal(lines, errors).problems)
-        else:
-            try:
-                change = book.write(lines)
-            except ArchiveError as error:
-                raise ArchiveError(f"{error}; line {number} of the input, and any after it, were not written") from None
-            book.forget_edits()
-            waiting = []
-            yield from (Report(headline(name, problem)) for problem in change.problems if problem.severity == "warning")
-            yield from [Report(change.notice)] if change.notice else []
+        while True:
+            if book.reread():
+                yield Report(printable(f"{name} was changed elsewhere, and has been read again."))
+            with suppress(ChangedElsewhere):  # Between that reading and the save, so the line is judged again.
+                yield from _append(book, waiting, number, text)
+                break
     if any(map(str.strip, waiting)):
         message = "nothing was written, because no line had a key, as 'Players: Mom, Dad' has"
         yield Report(headline(_INPUT, Problem(Code.SYNTAX, number, message)), is_error=True)
     unmet = [problem for problem in book.game.problems if _is_premature(book, problem) and problem not in old_errors]
     yield from (Report(headline(name, problem), has_errors([problem])) for problem in unmet)
+
+
+def _append(book: Scorebook, waiting: list[str], number: int, text: str) -> list[Report]:
+    if printable(text) != text.replace("\t", " "):
+        return [_refusal(Problem(Code.SYNTAX, number, "this has a character in it that is not text"), number, text)]
+    lines = [*book.lines, *waiting, text]
+    if _has_no_key(book.trial(lines)):
+        waiting.append(text)
+        return []
+    if errors := [error for error in book.errors_in(lines) if not _is_premature(book, error)]:
+        return [_refusal(problem, number, text) for problem in book.refusal(lines, errors).problems]
+    try:
+        change = book.write(lines)
+    except ChangedElsewhere:
+        raise
+    except ArchiveError as error:
+        raise ArchiveError(f"{error}; line {number} of the input, and any after it, were not written") from None
+    book.forget_edits()
+    waiting.clear()
+    warnings = [headline(shown(book.path), problem) for problem in change.problems if problem.severity == "warning"]
+    return [Report(text) for text in (*warnings, change.notice) if text]
+
+
+def _has_no_key(game: Replay) -> bool:
+    is_too_large = any(problem.code is Code.TOO_LARGE for problem in game.problems)
+    return not is_too_large and all(isinstance(line.says, TitleLine | None) for line in game.record.lines)
 
 
 def _is_premature(book: Scorebook, problem: Problem) -> bool:

@@ -178,6 +178,11 @@ def test_todays_game_is_offered_and_never_overwritten(sit, home):
     assert (home / f"{today()}-2.rummy").read_text().endswith("Rules: dirty-dora\nPlayers: Al, Bea\n")
 
 
+def test_a_likely_slip_in_a_name_is_pointed_out(sit, write):
+    write("old.rummy", "Rules: hillbilly\nPlayers: Gran, Mom\n")
+    assert "If you meant Gran, type: seats Gran, Tom" in sit("|Gram, Tom", path=None).output
+
+
 def test_giving_up_at_the_first_questions_writes_nothing(sit, home):
     assert "No game was started." in sit("1", path=None).output
     assert not list(home.iterdir())

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from archive.record_file import RecordFile
 from archive.recorder.new_game import today
 from engine.rules import BUILT_IN
 from engine.simulate import simulate
@@ -71,6 +72,20 @@ def test_mistakes_change_nothing(rummy, game, write, home, arguments, text, caus
     assert result.exit_code
     assert cause in result.stderr
     assert {path.name: path.read_text() for path in home.iterdir()} == {game.name: HEADER, "letter.txt": "Dear Gran"}
+
+
+def test_an_edit_just_before_the_save_is_kept(rummy, game, monkeypatch):
+    game.write_text(HEADER)
+    edits, save = ["> just in time\n"], RecordFile.save
+
+    def save_after_an_edit(file):
+        if edits:
+            game.write_text(HEADER + edits.pop())
+        return save(file)
+
+    monkeypatch.setattr(RecordFile, "save", save_after_an_edit)
+    assert rummy("record", game, input="Hand 1\n").exit_code == 0
+    assert game.read_text() == HEADER + "> just in time\nHand 1\n"
 
 
 def recorder(path, **options):

@@ -102,7 +102,7 @@ def test_tab_completes_a_move_and_ctrl_c_loses_nothing(terminal, game):
     type_in(child, ("Who deals?", "d"), ("Mom>", "kd"))
     at_prompt(child, "Dad>")
     child.send("ta\t")
-    child.expect_exact("KD")
+    child.expect("ke.{1,12}KD")
     child.send("\r")
     at_prompt(child, "Dad>")
     child.send("half typed\x03")
