@@ -50,6 +50,9 @@ def ask(question: Question, choices: Choices) -> Choices:
         answer = numbered[click.prompt("Which is it", type=click.Choice(list(numbered)), prompt_suffix="? ", err=True)]
     else:
         answer = click.prompt(
-            "The players, from left to right, with commas", question.suggestion or None, value_proc=players_named, err=True
+            "The players, from left to right, with commas",
+            question.suggestion or None,
+            value_proc=players_named,
+            err=True,
         )
     return replace(choices, **{question.about: answer})

@@ -21,7 +21,7 @@ from archive.site.stories import Telling, stories_of
 from archive.site.theme import Theme, script
 from archive.summaries import GameSummary, summarise
 from engine.analysis.results import Analysis, Remark
-from engine.cards import RANK_LETTERS
+from engine.cards import RANK_LETTERS, rank_plural
 from engine.moves import EndTurn
 from engine.position import Phase
 from engine.problems import Problem
@@ -60,6 +60,10 @@ class HandView:
     @property
     def wild(self) -> str:
         return RANK_LETTERS.get(self.result.wild_rank or 0, "")
+
+    @property
+    def wilds(self) -> str:
+        return rank_plural(self.result.wild_rank) if self.result.wild_rank else ""
 
     @property
     def floats(self) -> Counter[str]:
