@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from random import Random
 
+from benchmarks._transcriptions import HIDINGS, hidden, scores_only
 from engine import parse, replay
 from engine.analysis.misses import misses_in
 from engine.analysis.results import Analysis, Remark
@@ -22,9 +22,6 @@ from engine.replay.results import Replay
 from engine.rules import Rules
 from engine.scoring import winner_after_hand
 from engine.simulate import NAMES, play_game, write_game
-
-_CARD = re.compile(r"\b(?:JK|(?:10|[2-9AJQK])[SHDC])\b")
-HIDINGS = ("onlooker", "open", "blurred", "scores")
 
 
 def bot_wins(rules: Rules, seed: int) -> bool:
@@ -48,29 +45,8 @@ def careless_game(rules: Rules, players: int, seed: int) -> str:
     return write_game([Field("Rules", rules.name)], list(play_game(rules, NAMES[:players], Random(seed), careless)))
 
 
-def hidden(text: str, how: str, seed: int) -> str:
-    """A simulated record with less written down, and every line where it was."""
-    random = Random(seed)
-
-    def blur(card: re.Match[str]) -> str:
-        return (
-            card[0] if random.random() < 0.8 else "?" if card[0] == "JK" else random.choice(["?", card[0][:-1] + "?"])
-        )
-
-    def hide(line: str) -> str:
-        if how == "scores":
-            return line if re.match(r"Rules|Players|Hand|Score", line) else ""
-        if dealt := re.match(r"(\w+: dealt \S+) (.*) (\S+)$", line):
-            return f"{dealt[1]} {_CARD.sub(blur if how == 'blurred' else '?', dealt[2])} {dealt[3]}"
-        if how == "blurred":
-            return re.sub(r"(?:draw|discard) \S+|meld [^,=]+(?=,|$)", lambda part: _CARD.sub(blur, part[0]), line)
-        line = re.sub(r"draw \w+", "draw", line)
-        if how == "open":
-            line = re.sub(r" on spread \d+", "", re.sub(r"take (\w+)(?: \w+[SHDCK])+", r"take \1", line))
-            return re.sub(r"lay (\w+)=\w+", r"lay \1", line)
-        return line
-
-    return "\n".join(map(hide, text.splitlines())) + "\n"
+def with_less_written(text: str, seed: int) -> list[str]:
+    return [*(hidden(text, hiding, seed) for hiding in HIDINGS.values() if hiding.scores), scores_only(text)]
 
 
 def false_moments(full: Analysis, vague: Analysis) -> list[Remark]:

@@ -14,14 +14,13 @@ from statistics import linear_regression, mean, median
 
 from archive.analysing import analyse_game, sample_for
 from benchmarks._game_trials import (
-    HIDINGS,
     bot_wins,
     calibration,
     careless_game,
     claims,
     false_moments,
-    hidden,
     replayed,
+    with_less_written,
 )
 from benchmarks._solver_trials import large_position, small_position, solver_agrees
 from engine.analysis.results import Analysis, total_luck
@@ -54,8 +53,8 @@ def _hiding(games: int, cache: Path) -> Iterator[str]:
             full = replayed(text)
             truth = analyse_game(full, cache)
             legal.update(claims(full, full))
-            for how in HIDINGS:
-                game = replayed(hidden(text, how, seed))
+            for vague in with_less_written(text, seed):
+                game = replayed(vague)
                 analysis = analyse_game(game, cache)
                 legal.update(claims(game, full))
                 said, false = said + len(analysis.moments), false + len(false_moments(truth, analysis))

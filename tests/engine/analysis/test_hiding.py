@@ -1,7 +1,7 @@
 import pytest
 
 from archive.analysing import analyse_game
-from benchmarks._game_trials import HIDINGS, careless_game, claims, false_moments, hidden, replayed
+from benchmarks._game_trials import careless_game, claims, false_moments, replayed, with_less_written
 from engine.rules import BUILT_IN
 
 
@@ -13,8 +13,8 @@ def test_hiding_cards_adds_no_false_moment_and_every_could_have_is_legal(name, c
         full = replayed(text)
         truth = analyse_game(full, cache)
         legal += claims(full, full)
-        for how in HIDINGS:
-            game = replayed(hidden(text, how, seed))
+        for vague in with_less_written(text, seed):
+            game = replayed(vague)
             analysis = analyse_game(game, cache)
             assert game.valid
             assert false_moments(truth, analysis) == []

@@ -1,0 +1,72 @@
+"""Building a usual archive and a lifetime's, beside Pelican and beside a bare `import sqlmodel`."""
+
+from __future__ import annotations
+
+import filecmp
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from random import Random
+
+from benchmarks._processes import RUMMY, Cost, python, run, side_by_side
+from engine.rules import BUILT_IN
+from engine.simulate import simulate
+
+_USUAL, _LIFETIME = 100, 1000
+_WORDS = "the cards were dealt and nobody could remember whose turn it was until the kettle boiled over".split()  # noqa: SIM905
+
+
+def _game(number: int) -> str:
+    rules = BUILT_IN["dirty-dora" if number % 2 else "hillbilly"]
+    date = f"Date: {1975 + number % 50}-{1 + number % 12:02}-{1 + number % 28:02}\n"
+    return date + simulate(rules, 2 + number // 2 % 4, f"archive {number}", f"Game {number}")
+
+
+def _archive(folder: Path, games: list[str]) -> Path:
+    folder.mkdir()
+    for number, text in enumerate(games):
+        (folder / f"game-{number}.rummy").write_text(text, "utf-8")
+    return folder
+
+
+def _pelican(folder: Path) -> Cost:
+    random = Random(1)
+    (folder / "content").mkdir(parents=True)
+    for number in range(_LIFETIME):
+        paragraphs = "\n\n".join(" ".join(random.choices(_WORDS, k=75)) for _ in range(5))
+        heading = f"Title: Article {number}\nDate: {1975 + number % 50}-01-{1 + number % 28:02}\n\n"
+        (folder / "content" / f"{number}.md").write_text(heading + paragraphs, "utf-8")
+    return run(sys.executable, "-m", "pelican", folder / "content", "-o", folder / "output", "-t", "simple", "-q")
+
+
+def _is_same_tree(one: Path, other: Path) -> bool:
+    names, others = ({str(p.relative_to(root)) for p in root.rglob("*") if p.is_file()} for root in (one, other))
+    return names == others and len(filecmp.cmpfiles(one, other, names, shallow=False)[0]) == len(names)
+
+
+def main() -> None:
+    with ProcessPoolExecutor() as processes:
+        games = list(processes.map(_game, range(_LIFETIME), chunksize=20))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        usual = run(RUMMY, "build", _archive(folder / "usual", games[:_USUAL]), "-o", folder / "usual-site")
+        archive, site = _archive(folder / "lifetime", games), folder / "site"
+        cold, peer = run(RUMMY, "build", archive, "-o", site), _pelican(folder / "pelican")
+        print(f"{_LIFETIME:,} games of {sum(map(len, games)) // _LIFETIME:,} bytes on average")
+        print(f"cold build: {cold.seconds:.1f} s, {cold.seconds / peer.seconds:.1f}x Pelican ({peer.seconds:.1f} s)")
+        print(f"  {cold.seconds / usual.seconds:.1f}x {_USUAL} games; largest process {cold.megabytes:.0f} MB")
+
+        def rebuild() -> float:
+            with (archive / "game-7.rummy").open("a", encoding="utf-8") as file:
+                file.write("> One more note.\n")
+            return run(RUMMY, "build", archive, "-o", site).seconds
+
+        again, importing = side_by_side([rebuild, lambda: python("import sqlmodel").seconds], 7)
+        print(f"rebuild after one change: {again:.2f} s, {again / importing:.1f}x import sqlmodel ({importing:.2f} s)")
+        shutil.rmtree(archive / ".rummy")
+        run(RUMMY, "build", archive, "-o", folder / "fresh")
+        print(f"  the same bytes as a cold build: {'yes' if _is_same_tree(site, folder / 'fresh') else 'NO'}")
+        first, listing, stats = (run(RUMMY, command, archive) for command in ("list", "list", "stats"))
+        print(f"list: {first.seconds:.1f} s at first, then {listing.seconds:.2f} s; stats {stats.seconds:.2f} s")

@@ -1,0 +1,96 @@
+"""The speed of `rummy check`, beside python-chess reading games and beside a bare `import click`."""
+
+from __future__ import annotations
+
+import io
+import tempfile
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from functools import partial
+from pathlib import Path
+from random import Random
+from time import process_time
+
+import chess
+import chess.pgn
+
+from archive.cli import main as rummy
+from benchmarks._processes import RUMMY, python, run, side_by_side
+from benchmarks._transcriptions import HIDINGS, hidden
+from engine import parse
+from engine.moves import EndTurn
+from engine.notation.statements import Turn
+from engine.rules import BUILT_IN
+from engine.simulate import simulate
+
+_ROUNDS = 5
+_GAMES_IN_A_ROUND = 40
+
+
+def _chess_games(count: int) -> tuple[str, int]:
+    """Random legal games as PGN, and their half-moves."""
+    random, games, half_moves = Random(1), [], 0
+    for _ in range(count):
+        board = chess.Board()
+        while not board.is_game_over() and board.ply() < 80:
+            board.push(random.choice(list(board.legal_moves)))
+        games.append(str(chess.pgn.Game.from_board(board)))
+        half_moves += board.ply()
+    return "\n\n".join(games), half_moves
+
+
+def _per_cpu_second(count: int, work: Callable[[], object]) -> float:
+    started = process_time()
+    work()
+    return count / (process_time() - started)
+
+
+def _read_chess(pgn: str) -> None:
+    games = io.StringIO(pgn)
+    while chess.pgn.read_game(games):
+        pass
+
+
+def _check(folder: Path) -> None:
+    with redirect_stdout(io.StringIO()) as report, suppress(SystemExit):
+        rummy(["check", str(folder)])
+    assert "error" not in report.getvalue()
+
+
+def _actions_per_second(rounds: list[list[str]]) -> float:
+    """Each round has games that the process has not seen, so that nothing remembered flatters it."""
+    texts = rounds.pop()
+    with tempfile.TemporaryDirectory() as folder:
+        for number, text in enumerate(texts):
+            Path(folder, f"{number}.rummy").write_text(text, "utf-8")
+        seconds = 1 / _per_cpu_second(1, partial(_check, Path(folder)))
+    turns = (line.says for text in texts for line in parse(text).lines if isinstance(line.says, Turn))
+    return sum(not isinstance(move, EndTurn) for turn in turns for move in turn.moves) / seconds
+
+
+def _games(name: str, label: str) -> list[str]:
+    return [simulate(BUILT_IN[name], 2 + seed % 4, f"{label} {seed}") for seed in range(_GAMES_IN_A_ROUND)]
+
+
+def main() -> None:
+    pgn, half_moves = _chess_games(300)
+    peer = partial(_per_cpu_second, half_moves, partial(_read_chess, pgn))
+    for name in ("hillbilly", "dirty-dora"):
+        known = [_games(name, f"known {number}") for number in range(_ROUNDS)]
+        watched = [
+            [hidden(text, HIDINGS["onlooker"], 0) for text in _games(name, f"onlooker {number}")]
+            for number in range(_ROUNDS)
+        ]
+        trials = [peer, partial(_actions_per_second, known), partial(_actions_per_second, watched)]
+        theirs, *ours = side_by_side(trials, _ROUNDS)
+        for kind, rate in zip(("every card known", "as an onlooker"), ours, strict=True):
+            print(f"{name}, {kind}: {rate:,.0f} actions a second, {rate / theirs:.2f}x python-chess ({theirs:,.0f})")
+    with tempfile.TemporaryDirectory() as folder:
+        game = Path(folder, "game.rummy")
+        game.write_text(simulate(BUILT_IN["hillbilly"], 4, 1), "utf-8")
+        trials = [lambda: run(RUMMY, "check", game).seconds, lambda: python("import click").seconds]
+        checking, importing = side_by_side(trials, 21)
+        hands = len(parse(game.read_text("utf-8")).hands)
+    print(
+        f"one game of {hands} hands, whole process: {checking * 1000:.0f} ms, {checking / importing:.1f}x import click"
+    )

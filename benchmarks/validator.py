@@ -1,0 +1,83 @@
+"""How the checker does on transcriptions. `GAMES=20 python -m benchmarks validator` is a quicker, rougher run."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+from statistics import median
+from time import process_time
+
+from benchmarks._rule_breaks import planted_breaks
+from benchmarks._transcriptions import HIDINGS, hidden, misread
+from engine import parse, replay
+from engine.problems import Code
+from engine.replay.results import Replay
+from engine.rules import BUILT_IN
+from engine.simulate import simulate
+
+_SLIPS_IN_A_GAME = 5
+
+
+def _checked(text: str) -> tuple[Replay, float]:
+    started = process_time()
+    return replay(parse(text)), process_time() - started
+
+
+def _hiding(texts: list[str]) -> Iterator[str]:
+    known_seconds = sum(_checked(text)[1] for text in texts)
+    for name, hiding in HIDINGS.items():
+        rejected = hands = unconfirmed = 0
+        seconds = 0.0
+        for seed, text in enumerate(texts):
+            game, took = _checked(hidden(text, hiding, seed))
+            rejected, hands, seconds = rejected + (not game.valid), hands + len(game.hands), seconds + took
+            unconfirmed += sum(problem.code is Code.UNCONFIRMED for problem in game.problems)
+        yield (
+            f"{name}: {rejected} games rejected, {unconfirmed} of {hands:,} hands unconfirmed "
+            f"({unconfirmed / hands:.2%}), {seconds / known_seconds:.1f}x the time with every card known"
+        )
+
+
+def _breaks(texts: list[str]) -> Iterator[str]:
+    planted: Counter[Code] = Counter()
+    missed: Counter[Code] = Counter()
+    for seed, text in enumerate(texts):
+        for broken, line, code in planted_breaks(text, Random(seed)):
+            errors = [p for p in replay(parse(broken), advise=False).problems if p.severity == "error"]
+            planted[code] += 1
+            missed[code] += [(error.line, error.code) for error in errors] != [(line, code)]
+    right = planted.total() - missed.total()
+    yield f"rule breaks of {len(planted)} kinds: {right:,} of {planted.total():,} reported alone, at their line"
+    yield from (f"  missed {count} of {code}" for code, count in missed.items() if count)
+
+
+def _slips(texts: list[str]) -> Iterator[str]:
+    ranks: list[int | None] = []
+    costs = []
+    for seed, text in enumerate(texts):
+        random = Random(seed)
+        for _ in range(_SLIPS_IN_A_GAME):
+            slipped, truth = misread(text, random)
+            game, seconds = _checked(slipped)
+            if not game.valid:
+                fixes = [fix[:2] for problem in game.problems for fix in problem.fixes]
+                ranks.append(fixes.index(truth[:2]) if truth[:2] in fixes else None)
+                costs.append(seconds / _checked(text)[1])
+    first, top = ranks.count(0), sum(rank is not None and rank < 3 for rank in ranks)
+    yield (
+        f"one card misread: {len(ranks):,} of {_SLIPS_IN_A_GAME * len(texts):,} slips make the record invalid; "
+        f"the true repair is first for {first / len(ranks):.1%}, in the first three for {top / len(ranks):.1%}"
+    )
+    yield f"  checking with repairs costs {median(costs):.1f}x the clean game at the median, {max(costs):.1f}x at worst"
+
+
+def main() -> None:
+    games = int(os.environ.get("GAMES", "200"))
+    for name in ("hillbilly", "dirty-dora"):
+        texts = [simulate(BUILT_IN[name], 2 + seed % 4, f"validator {seed}") for seed in range(games)]
+        print(f"{name}, {games} games of 2 to 5 players")
+        for trial in (_hiding, _breaks, _slips):
+            for line in trial(texts):
+                print(f"  {line}", flush=True)
