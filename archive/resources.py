@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +22,8 @@ SAMPLE = _shipped("sample", "recordings")
 @cache
 def program_stamp() -> str:
     """Changes whenever the program does, so that nothing derived by another version is trusted."""
+    import hashlib  # Checking a record needs no cache, and start-up time matters.
+
     digest = hashlib.sha256()
     for package in (_PACKAGE, _PACKAGE.parent / "engine"):
         for path in sorted(package.rglob("*.py")):

@@ -88,9 +88,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         game = Path(folder, "game.rummy")
         game.write_text(simulate(BUILT_IN["hillbilly"], 4, 1), "utf-8")
-        trials = [lambda: run(RUMMY, "check", game).seconds, lambda: python("import click").seconds]
-        checking, importing = side_by_side(trials, 21)
+        processes = [lambda: run(RUMMY, "check", game).seconds, lambda: python("import click").seconds]
+        checking, importing = side_by_side(processes, 21)
         hands = len(parse(game.read_text("utf-8")).hands)
     print(
-        f"one game of {hands} hands, whole process: {checking * 1000:.0f} ms, {checking / importing:.1f}x import click"
+        f"one game of {hands} hands, as a process: {checking * 1000:.0f} ms, {checking / importing:.1f}x import click"
     )

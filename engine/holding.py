@@ -50,6 +50,15 @@ class Holding(NamedTuple):
         debts = (*self.debts, Debt(card, len(doubtful), _payers(doubtful, card), slot))
         return (Holding((), doubtful, debts), card) if _payable(debts) else None
 
+    def without_known(self, cards: Iterable[Card]) -> Holding | None:
+        """The hand after cards leave it that it was known to have. None if any of them is less plain than that."""
+        left = list(self.cards)
+        for card in cards:
+            if not card.known or card not in left:
+                return None
+            left.remove(card)
+        return Holding(tuple(left), self.doubtful, self.debts)
+
     def with_discard_named(self, slot: int, card: Card) -> Holding | None:
         """The hand once its discard at `slot` of the pile turns out to be `card`. None if it cannot have been."""
         debts = tuple(
@@ -106,7 +115,7 @@ class Holding(NamedTuple):
 
 def _best_match(cards: Iterable[Card], card: Card) -> Card | None:
     """The held card that may be spent as `card` without closing any possibility, if there is one."""
-    matches = {held for held in cards if held.faces & card.faces}
+    matches = {held for held in set(cards) if held.faces & card.faces}
     if len(matches) == 1:
         return matches.pop()
     if matches and card.known:

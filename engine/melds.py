@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
-from engine.cards import ACE, RANKS, SUITS, Card, card_of
+from engine.cards import ACE, RANKS, SUITS, Card, card_of, faces_of
 from engine.moves import Named
 from engine.pack import Pack
 from engine.pairing import pair_up
@@ -18,21 +19,30 @@ SMALLEST_SPREAD = 3
 _MOST_WILDS_PERMUTED = 5
 
 
+class _Window(NamedTuple):
+    """One run that there could be."""
+
+    suit: str
+    low: int
+    cards: list[Card]
+    faces: int
+
+
 @lru_cache(maxsize=8192)
 def readings(pack: Pack, cards: tuple[Named, ...], seat: int) -> tuple[Spread, ...]:
     """Every legal spread that these cards could be, the preferred one first."""
     if len(cards) < SMALLEST_SPREAD:
         return ()
-    declared = [named.stands_for for named in cards if named.stands_for]
-    fewest_naturals = max(pack.rules.naturals, 0 if declared else 1)
-    sets, runs = (
-        tuple(spread for spread in spreads if _naturals(spread) >= fewest_naturals)
-        for spreads in (_sets(pack, cards, seat), _runs(pack, cards, seat))
-    )
+    faces = [could_stand_for(pack, named) for named in cards]
+    declared = [part for _, part in cards if part]
+    sets, runs = _sets(pack, cards, faces, seat), _runs(pack, cards, faces, seat)
+    if fewest_naturals := max(pack.rules.naturals, 0 if declared else 1):
+        sets = [spread for spread in sets if _naturals(spread) >= fewest_naturals]
+        runs = [spread for spread in runs if _naturals(spread) >= fewest_naturals]
     if declared:
         # `=8H` speaks of a run and `=8` of a set, but the other is better than refusing the play.
-        return (runs or sets) if any(card.known for card in declared) else (sets or runs)
-    return sets + runs
+        return tuple((runs or sets) if any(card.known for card in declared) else (sets or runs))
+    return (*sets, *runs)
 
 
 def why_no_spread(pack: Pack, cards: tuple[Named, ...]) -> str:
@@ -40,14 +50,15 @@ def why_no_spread(pack: Pack, cards: tuple[Named, ...]) -> str:
     rules = pack.rules
     if len(cards) < SMALLEST_SPREAD:
         return "a spread needs at least three cards"
-    for named in cards:
-        if not could_stand_for(pack, named):
+    faces = [could_stand_for(pack, named) for named in cards]
+    for named, could in zip(cards, faces, strict=True):
+        if not could:
             return f"the {named.card} is not wild, so it cannot stand for another card"
-    if any(_sets(pack, cards, 0)) or any(_runs(pack, cards, 0)):
+    if _sets(pack, cards, faces, 0) or _runs(pack, cards, faces, 0):
         if rules.naturals:
             return f"a new spread needs {counted(rules.naturals, 'card')} that stand for themselves"
         return "no card stands for itself, so say what one of them is, as in JK=8 or JK=8H"
-    if _common_faces(pack, cards):
+    if _common_ranks(faces):
         if len(cards) > rules.set_max:
             return f"a set has at most {rules.set_max} cards"
         return "the cards of a set must be of different suits"
@@ -58,53 +69,67 @@ def why_no_spread(pack: Pack, cards: tuple[Named, ...]) -> str:
 
 
 def _naturals(spread: Spread) -> int:
-    return sum(not played.is_stand_in for played in spread.cards)
+    return len([played for played in spread.cards if played.card.faces & played.stands_for.faces])
 
 
-def _common_faces(pack: Pack, cards: tuple[Named, ...]) -> list[Card]:
-    """The ranks that all of the cards could stand for."""
-    ranks = [card_of(rank) for rank in RANKS]
-    for named in cards:
-        faces = could_stand_for(pack, named)
-        ranks = [rank for rank in ranks if rank.faces & faces]
+def _common_ranks(faces: list[int]) -> list[Card]:
+    """The ranks that all of the cards could stand for, given what each could."""
+    ranks = _ranks_among(faces[0])
+    for could in faces:
+        ranks = [rank for rank in ranks if rank.faces & could]
     return ranks
 
 
-def _sets(pack: Pack, cards: tuple[Named, ...], seat: int) -> Iterator[Spread]:
-    if len(cards) <= pack.rules.set_max and suits_allowed(pack, [named.card for named in cards]):
-        for rank in _common_faces(pack, cards):
-            yield Spread("set", seat, tuple(Played(named.card, rank, seat) for named in cards))
+@lru_cache(maxsize=1024)
+def _ranks_among(faces: int) -> list[Card]:
+    return [rank for rank in map(card_of, RANKS) if rank.faces & faces]
 
 
-def _runs(pack: Pack, cards: tuple[Named, ...], seat: int) -> list[Spread]:
+def _sets(pack: Pack, cards: tuple[Named, ...], faces: list[int], seat: int) -> list[Spread]:
+    ranks = _common_ranks(faces)
+    if not ranks or len(cards) > pack.rules.set_max or not suits_allowed(pack, [card for card, _ in cards]):
+        return []
+    return [Spread("set", seat, tuple([Played(card, rank, seat) for card, _ in cards])) for rank in ranks]
+
+
+def _runs(pack: Pack, cards: tuple[Named, ...], faces: list[int], seat: int) -> list[Spread]:
     size = len(cards)
     if size > LONGEST_RUN:
         return []
-    faces = [could_stand_for(pack, named) for named in cards]
+    windows = _windows(run_places(pack.rules), size, max(faces))
+    for could in faces:
+        windows = [window for window in windows if window.faces & could]
     upwards = list(range(size))
     found = []
-    for suit, low, window in _windows(run_places(pack.rules), size, min(faces, key=lambda f: (f < 0, f.bit_count()))):
-        options = [sum(1 << at for at, card in enumerate(window) if card.faces & could) for could in faces]
-        for order in _orders(pack, cards, window, options):
+    for suit, low, window, _ in windows:
+        for order in _orders(pack, cards, window, faces):
             played = [
                 Played(cards[index].card, window[at], seat, window[at].rank == ACE and at < size - 1)
                 for at, index in sorted(zip(order, upwards, strict=True))
             ]
             preference = (order != upwards, order != upwards[::-1], -low, SUITS.index(suit))
             found.append((preference, Spread("run", seat, tuple(played), low)))
+    if len(found) < 2:
+        return [spread for _, spread in found]
     return list(dict.fromkeys(spread for _, spread in sorted(found, key=lambda item: item[0])))
 
 
 @lru_cache(maxsize=4096)
-def _windows(places: range, size: int, containing: int) -> list[tuple[str, int, list[Card]]]:
-    """Every run of `size` cards that has one of some faces in it, as its suit, its low place and its cards."""
+def _windows(places: range, size: int, containing: int) -> list[_Window]:
+    """Every run of `size` cards that has one of some faces in it."""
+    if containing != -1:
+        return [window for window in _windows(places, size, -1) if window.faces & containing]
     lows = [low for low in RANKS if low in places and low + size - 1 in places]
-    windows = [(suit, low, [card_at(low + at, suit) for at in range(size)]) for suit in SUITS for low in lows]
-    return [window for window in windows if any(card.faces & containing for card in window[2])]
+    runs = [(suit, low, [card_at(low + at, suit) for at in range(size)]) for suit in SUITS for low in lows]
+    return [_Window(suit, low, cards, faces_of(cards)) for suit, low, cards in runs]
 
 
-def _orders(pack: Pack, cards: tuple[Named, ...], window: list[Card], options: list[int]) -> Iterator[list[int]]:
+def _orders(pack: Pack, cards: tuple[Named, ...], window: list[Card], faces: list[int]) -> Iterator[list[int]]:
     """The orders worth trying for the cards in one run, each as the index that every card gets."""
+    if faces == [card.faces for card in window]:  # Written in order, with nothing left open.
+        yield list(range(len(cards)))
+        return
+    options = [sum([1 << at for at, card in enumerate(window) if card.faces & could]) for could in faces]
 
     def allowed(order: list[int]) -> bool:
         return all(option >> at & 1 for option, at in zip(options, order, strict=True))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from math import gcd
 
-from engine.cards import ACE, DECK, JOKER, JOKER_RANK, RANK_FACES, Card
+from engine.cards import ACE, DECK, JOKER, JOKER_RANK, RANK_FACES, RANKS, Card, card_of
 from engine.rules import Rules
 
 
@@ -19,7 +19,9 @@ class Pack:
         self.jokers = self.decks * rules.jokers
         self.size = self.decks * len(DECK) + self.jokers
         self.wild_faces = (JOKER.faces if self.jokers else 0) | (RANK_FACES[wild_rank] if wild_rank else 0)
-        self._printed = dict(rules.card_points)
+        points = dict(rules.card_points)
+        self._printed = {card: points.get(card, points.get(card_of(card.rank), 0)) for card in DECK}
+        self._printed |= {rank: points.get(rank, 0) for rank in map(card_of, RANKS)}
         self.values = {card: self._value(card) for card in ((*DECK, JOKER) if self.jokers else DECK)}
 
     def copies(self, card: Card) -> int:
@@ -42,7 +44,7 @@ class Pack:
             return rules.wild_card
         if low and card.rank == ACE and rules.low_ace is not None:
             return rules.low_ace
-        return self._printed_value(card)
+        return self._printed[card]
 
     def value_is_fixed(self, card: Card) -> bool:
         """Whether a card scores the same wherever on the table it goes."""
@@ -55,12 +57,7 @@ class Pack:
             return self.rules.joker
         if card.rank == self.wild_rank and self.rules.wild_card is not None:
             return self.rules.wild_card
-        return self._printed_value(card)
-
-    def _printed_value(self, card: Card) -> int:
-        if card in self._printed:
-            return self._printed[card]
-        return next(points for rank, points in self._printed.items() if not rank.known and rank.could_be(card))
+        return self._printed[card]
 
 
 @lru_cache(maxsize=256)

@@ -41,6 +41,8 @@ class Points(NamedTuple):
         return (self.low + n for n, bit in enumerate(f"{self.bits:b}"[::-1]) if bit == "1")
 
     def plus(self, other: Points) -> Points:
+        if self.bits == 1 or other.bits == 1:
+            return Points(self.low + other.low, self.bits * other.bits)
         few, many = (self, other) if self.bits.bit_count() < other.bits.bit_count() else (other, self)
         bits = 0
         for figure in few.figures():
@@ -48,6 +50,8 @@ class Points(NamedTuple):
         return Points(self.low + other.low, bits)
 
     def minus(self, other: Points) -> Points:
+        if other.bits == 1:
+            return Points(self.low - other.low, self.bits)
         return self.plus(Points(-other.high, int(f"{other.bits:b}"[::-1], 2)))
 
     def __str__(self) -> str:
@@ -66,11 +70,19 @@ class Picks:
         """Offers a card of each of these values."""
         sums = self._sums
         for value, copies in Counter(values).items():
-            for _ in range(min(copies, len(sums) - 1)):
-                sums[1:] = [without | less << value for without, less in zip(sums[1:], sums, strict=False)]
+            # Bundles of 1, 2, 4... can make up any number of the copies.
+            left, size = min(copies, len(sums) - 1), 1
+            while left:
+                size = min(size, left)
+                worth = size * value
+                sums[size:] = [without | less << worth for without, less in zip(sums[size:], sums, strict=False)]
+                left, size = left - size, 2 * size
 
     def offer_some(self, values: Iterable[int], most: int) -> None:
         """Offers up to `most` of the cards with these values."""
+        if most >= len(self._sums) - 1:
+            self.offer(values)
+            return
         some = Picks(most)
         some.offer(values)
         before = self._sums[:]

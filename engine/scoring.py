@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 
-from engine.cards import ACE, DECK, JOKER, RANKS, Card, card_of
+from engine.cards import DECK, JOKER, RANKS, Card, card_of
 from engine.holding import Holding
 from engine.pack import Pack
 from engine.points import Picks, Points
@@ -35,18 +35,16 @@ def hand_score(rules: Rules, table: Points, caught: Points, *, is_out: bool) -> 
 def table_values(pack: Pack, played: Played) -> set[int]:
     """What one card on the table could be worth."""
     card, stands_for, _, below_two = played
-    if card.known and stands_for.rank and stands_for.rank != ACE:
+    if card.known and stands_for.rank:
         return {pack.table_value(card, stands_for, below_two)}
-    parts = [stands_for] if stands_for.rank and card.known else [*DECK, *map(card_of, RANKS)]
-    # Where the card or its place is unknown, the table's shape does not say whether an ace is low.
-    lows = (below_two,) if card.known and stands_for.rank else (False, True)
+    parts = [*DECK, *map(card_of, RANKS)]
     return {
         pack.table_value(face, part, low)
         for face in card.possibilities()
         if face in pack.values
         for part in (parts if face is JOKER else [face])
         if card.known or face is not JOKER or part.could_be(card) or part.could_be(stands_for)
-        for low in lows
+        for low in (False, True)  # The table's shape does not say whether this is a low ace.
     } or {0}
 
 
@@ -62,20 +60,25 @@ class Count:
         self.pack = position.pack
 
     @cached_property
-    def _unseen(self) -> Counter[Card]:
+    def _unseen(self) -> list[Card]:
         return unseen(self.position)
 
     def table(self, seat: int) -> Points:
-        return total_of(Points.one_of(table_values(self.pack, played)) for played in played_by(self.position, seat))
+        worths = [table_values(self.pack, played) for played in played_by(self.position, seat)]
+        certain = Points(sum([min(values) for values in worths if len(values) == 1]))
+        return total_of([certain, *[Points.one_of(values) for values in worths if len(values) > 1]])
 
     def caught(self, seats: Sequence[int]) -> Points:
         """What the cards left in some hands are worth together."""
         hands = [self.position.hands[seat] for seat in seats]
         certain = [card for hand in hands for card in hand.cards]
-        known = Points(sum(self.pack.values[card] for card in certain if card.known))
+        known = Points(sum([self.pack.values[card] for card in certain if card.known]))
+        not_known = [card for card in certain if not card.known]
+        if not not_known and not any(hand.debts for hand in hands):
+            return known
         # Equally unknown cards are picked from the unseen ones together, so that no copy is counted twice.
-        unknown = [self._picked([card] * count, count) for card, count in Counter(certain).items() if not card.known]
-        return total_of([known, *unknown, *(self._doubtful(hand) for hand in hands if hand.debts)])
+        unknown = [self._picked([card] * count, count) for card, count in Counter(not_known).items()]
+        return total_of([known, *unknown, *[self._doubtful(hand) for hand in hands if hand.debts]])
 
     def _doubtful(self, hand: Holding) -> Points:
         return self._picked(hand.unspent(), hand.size - len(hand.cards))
@@ -87,7 +90,7 @@ class Count:
         picks.offer(values[card] for card in cards if card.known)
         for card, copies in Counter(cards).items():
             if not card.known:
-                picks.offer_some((values[face] for face in self._unseen.elements() if face.could_be(card)), copies)
+                picks.offer_some([values[face] for face in self._unseen if face.faces & card.faces], copies)
         return picks.total() or total_of([Points.one_of(values.values())] * count)
 
 

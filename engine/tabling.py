@@ -22,8 +22,18 @@ _MOST_WAYS_ON_ONE_SPREAD = 64
 def _released(position: Position, cards: tuple[Named, ...]) -> tuple[Position, tuple[Named, ...]]:
     """The position with these cards out of the hand, and what is then known of them."""
     after = having_drawn(position)
-    played = put_on_table(after, [named.card for named in cards])
+    written = [card for card, _ in cards]
+    played = put_on_table(after, written)
+    if played == written:
+        return after, cards
     return after, tuple(Named(card, named.stands_for) for card, named in zip(played, cards, strict=True))
+
+
+def _forked(position: Position, readings: int) -> list[Position]:
+    if readings == 1:
+        return [position]
+    position.guessed = True
+    return [position, *(position.copy() for _ in range(1, readings))]
 
 
 def _among(cards: tuple[Named, ...], faces: int) -> tuple[Named, ...]:
@@ -43,7 +53,7 @@ def meld(position: Position, move: Meld, sic: bool) -> list[Position]:
     pack, seat = position.pack, position.seat
     after, cards = _released(position, move.cards)
     spreads = readings(pack, cards, seat)
-    if spreads and not all(named.card.known for named in cards):
+    if spreads and not all(card.known for card, _ in cards):
         # Whichever reading is right, an unknown card is wild or is what one of these places needs.
         open_places = (
             played.stands_for
@@ -59,8 +69,7 @@ def meld(position: Position, move: Meld, sic: bool) -> list[Position]:
         spreads = (Spread("loose", seat, tuple(_as_written(named, seat, after) for named in cards)),)
     if after.obligation and met_by(after, [named.card for named in cards], new_spread=True):
         after.obligation = None
-    after.guessed |= len(spreads) > 1
-    outcomes = [after, *(after.copy() for _ in spreads[1:])]
+    outcomes = _forked(after, len(spreads))
     for outcome, spread in zip(outcomes, spreads, strict=True):
         outcome.spreads += (spread,)
     return outcomes
@@ -131,8 +140,7 @@ def _place_next(position: Position, on: Target | None, sic: bool) -> list[Positi
         position.breach(refusal, sic)
         played = _as_written(named, position.seat, position)
         placements = [(index, loosened(position.spreads[index], played), position.laying[1:]) for index in targets]
-    position.guessed |= len(placements) > 1
-    outcomes = [position, *(position.copy() for _ in placements[1:])]
+    outcomes = _forked(position, len(placements))
     for outcome, (index, spread, left) in zip(outcomes, placements, strict=True):
         outcome.set_spread(index, spread)
         outcome.laying = left

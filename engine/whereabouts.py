@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from engine.cards import JOKER, RANK_WORDS, Card, card_of, card_with, faces_of
+from engine.cards import DECK, JOKER, RANK_WORDS, Card, card_of, card_with, faces_of
 from engine.holding import Holding
 from engine.pack import Pack
 from engine.position import Position
@@ -26,9 +26,17 @@ def located(position: Position, kind: Card) -> int:
     return count
 
 
-def unseen(position: Position) -> Counter[Card]:
+def unseen(position: Position) -> list[Card]:
     """The cards that nobody has named: each is in the stock, or is one of the unknown cards."""
-    return +Counter({card: position.pack.copies(card) - located(position, card) for card in position.pack.values})
+    named = Counter([*position.pile, *position.tabled])
+    for hand in position.hands:
+        named.update(hand.cards)
+        for card in set(hand.doubtful):
+            if card.known:
+                named[card] += hand.accounts_for(card) - hand.cards.count(card)
+    pack = position.pack
+    cards = [card for copy in range(pack.decks) for card in DECK if named.get(card, 0) <= copy]
+    return cards + [JOKER] * (pack.jokers - named[JOKER])
 
 
 def check_copies(position: Position, card: Card) -> None:
@@ -70,9 +78,15 @@ def put_on_table(position: Position, cards: Sequence[Card]) -> list[Card]:
     """Moves cards from the player's hand to the table, and gives what is then known of each."""
     held = position.hand.cards
     played = list(cards)
+    if (rest := position.hand.without_known(cards)) is not None:
+        position.set_hand(position.seat, rest)
+        position.tabled += tuple(cards)
+        return played
     # Known cards go first, so that the others have fewer cards to be.
-    for index in sorted(range(len(cards)), key=lambda index: not cards[index].known):
-        played[index] = give_up(position, position.seat, cards[index])
+    for known in (True, False):
+        for index, card in enumerate(cards):
+            if card.known is known:
+                played[index] = give_up(position, position.seat, card)
     position.tabled += tuple(played)
     for card in played:
         if not card.known or played.count(card) > held.count(card):

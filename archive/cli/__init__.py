@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -54,6 +55,7 @@ def main(ctx: click.Context) -> None:
       rummy init --sample
       rummy build
     """
+    gc.set_threshold(100_000)  # A replay makes many small tuples and few cycles, so the default only wastes time.
     if os.environ.get("NO_COLOR"):
         ctx.color = False
     for stream in (sys.stdout, sys.stderr):

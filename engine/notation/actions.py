@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from engine.card_names import RANK_NAMES
-from engine.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Swap, Take
+from engine.card_names import CARD_NAMES, RANK_NAMES
+from engine.cards import Card
+from engine.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
 from engine.notation.phrases import Word, has_lower_case_card, read_card, read_named, split_target, words_of
 from engine.notation.statements import Counted, Dealt, Misread, Out, Tally, Turn
 from engine.wording import did_you_mean
@@ -31,6 +32,7 @@ _ANY_VERB = "|".join(spelling.replace(" ", " +") for spelling in sorted(VERBS, k
 # In `on spread 2` the word is not the verb.
 _VERB = re.compile(rf"\b(?:on(?:to)? +(?:the +)?spread|({_ANY_VERB}))\b", re.IGNORECASE | re.ASCII)
 _COUNTING_VERBS = frozenset({"table", "caught", "out"})
+_BARE_CARDS = {card.code: Named(card) for card in CARD_NAMES.values()}
 
 
 class Action(NamedTuple):
@@ -95,6 +97,32 @@ def read_actions(player: str, text: str) -> Turn | Dealt | Counted | Out:
         message = f"'{word}' is not a card or an action{verb_hint}" if verb_hint else misread.message
         raise Misread(message, action.rest_at + misread.at, misread.width) from None
     return Turn(player, tuple(moves))
+
+
+def plainly_written(player: str, text: str) -> Turn | Dealt | None:
+    """A short cut for most lines: a list of short card names, or one action between each pair of commas."""
+    if "as" in text:
+        return None
+    if text.startswith("dealt "):
+        before, dots, after = text[6:].lower().partition("...")
+        cards, last = (cast("tuple[Card, ...]", tuple(map(CARD_NAMES.get, part.split()))) for part in (before, after))
+        return Dealt(player, cards, last if dots else None) if cards and all(cards + last) else None
+    moves = tuple(map(_lone_move, text.split(", ")))
+    is_turn = all(moves) and not isinstance(moves[0], EndTurn)
+    return Turn(player, cast("tuple[Move, ...]", moves)) if is_turn else None
+
+
+@lru_cache(maxsize=16384)
+def _lone_move(text: str) -> Move | None:
+    verb, _, rest = text.partition(" ")
+    if verb not in _SPELLINGS:
+        return None
+    if verb == "meld" and (cards := tuple(map(_BARE_CARDS.get, rest.split()))) and all(cards):
+        return Meld(cast("tuple[Named, ...]", cards))
+    try:
+        return _move(verb, rest, as_is_ace=False)
+    except Misread:
+        return None
 
 
 @lru_cache(maxsize=16384)

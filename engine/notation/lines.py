@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from engine.notation.actions import read_actions
+from engine.notation.actions import plainly_written, read_actions
 from engine.notation.figures import read_figures
 from engine.notation.keys import (
     HAND_HEADING,
@@ -43,6 +43,7 @@ from engine.wording import did_you_mean, listed
 
 _SIC = re.compile(r"[(\[] *sic\.? *[)\]][ .,;]*$", re.IGNORECASE)
 _SPEECH = re.compile(r"""(?:"(.*)"|'(.*)')[ .,]*""")
+_NOTHING_BUT_PLAY = re.compile("[A-Za-z0-9 ,.=?]+")
 _MARKS: dict[str, Statement] = {"gap": GAP, "bleep": BLEEP, "private": Private("")}
 _FIGURE_KEYS: dict[str, Literal["Score", "Total", "Adjust"]] = {"score": "Score", "total": "Total", "adjust": "Adjust"}
 
@@ -87,6 +88,7 @@ class LineReader:
         self.players: dict[str, str] = {}
         for name in players:
             self.players.setdefault(fold(name), name)
+        self._names = {name for name in self.players.values() if "[[" not in name and "]]" not in name}
         # Who bare figures belong to. None once the seats have changed.
         self.bare_order: tuple[str, ...] | None = None
 
@@ -96,6 +98,9 @@ class LineReader:
 
     def read(self, number: int, text: str, *, title_allowed: bool = False) -> Line:
         """Never fails: a line that cannot be read says `Unreadable`."""
+        name, _, rest = text.partition(": ")
+        if name in self._names and _NOTHING_BUT_PLAY.fullmatch(rest) and (play := plainly_written(name, rest)):
+            return Line(number, text, play)
         layout = None
         try:
             layout = layout_of(text)

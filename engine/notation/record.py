@@ -133,7 +133,9 @@ class _Gatherer:
         for number, text in enumerate(self.texts, 1):
             line = self.reader.read(number, text, title_allowed=nothing_yet)
             nothing_yet = nothing_yet and line.says is None
-            if line.says is not None:
+            if type(line.says) is Turn and self.play_has_begun and record.hands and not (self.closed_by or line.time):
+                record.hands[-1].lines.append(line)  # Most lines are this, and need none of `_place`'s checks.
+            elif line.says is not None:
                 line = self._place(line)
             record.lines.append(line)
             if len(record.hands) > MOST_HANDS:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from engine.notation.places import Place, action_place, card_places, key_place, value_place
-from engine.notation.statements import Counted, Dealt, Turn, Unreadable
+from engine.notation.places import Place, action_place, card_places, figure_place, key_place, value_place
+from engine.notation.statements import Counted, Dealt, Figures, Turn, Unreadable
 from engine.problems import Code, Problem
-from engine.replay.explaining import explanation
+from engine.replay.explaining import explanation, names_player
 from engine.replay.hand import Setting, replay_hand
 from engine.replay.repairs import repairs
 from engine.replay.results import Failure, HandResult, Replay
@@ -59,6 +59,10 @@ def _place(failure: Failure) -> Place:
     line, illegal, action, _ = failure
     if illegal.code is Code.WRONG_TURN:
         return key_place(line)
+    if isinstance(line.says, Figures):
+        disputed = [player for player, _ in line.says.figures if names_player(illegal, player)]
+        if len(disputed) == 1 and (place := figure_place(line, disputed[0])):
+            return place
     if illegal.code in _POINTS_AT_CARD:
         places = [
             p for p in card_places(line) if p.card is illegal.card and not p.is_part and action in (None, p.action)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -143,6 +144,8 @@ class _DealReader:
 
     def _check_pack(self, dealt: Position) -> None:
         """Deals again a line at a time, to find the line at which the pack runs short."""
+        if _plainly_fits_the_pack(dealt):
+            return
         position = dealt.copy()
         position.hands, position.pile = (Holding(),) * self.players, ()
         parts: list[Said[int | None]] = [Said(self._line_of(seat), seat) for seat in self.hands]
@@ -165,6 +168,13 @@ class _DealReader:
             raise impossible(
                 parts[-1].line, Code.BAD_DEAL, f"this deal needs {needs}, and the pack has {dealt.pack.size}"
             )
+
+
+def _plainly_fits_the_pack(dealt: Position) -> bool:
+    named = Counter([card for cards in (dealt.pile, *(hand.cards for hand in dealt.hands)) for card in cards])
+    del named[UNKNOWN]
+    pack = dealt.pack
+    return dealt.stock >= 0 and all(card.known and count <= pack.copies(card) for card, count in named.items())
 
 
 def _wilds(rank: int | None) -> str:

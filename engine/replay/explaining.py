@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from engine.cards import Card, card_of, in_order, rank_plural, show_cards
@@ -10,7 +11,7 @@ from engine.notation.statements import Figures, Tally
 from engine.pack import Pack, pack_for
 from engine.points import Points
 from engine.position import Position
-from engine.problems import Code
+from engine.problems import Code, Illegal
 from engine.replay.facts import Facts, facts_of
 from engine.replay.hand import Setting
 from engine.replay.results import Failure, HandResult
@@ -71,6 +72,10 @@ def _sightings(position: Position, card: Card) -> Iterator[str]:
         yield f"Already seen: {', '.join(seen)}"
 
 
+def names_player(illegal: Illegal, player: str) -> bool:
+    return re.search(rf"(?:^|, |and ){re.escape(player)}(?:'s| \w+ )", illegal.message) is not None
+
+
 def _arithmetic(failure: Failure, paper: Figures, result: HandResult, setting: Setting) -> Iterator[str]:
     seats, position = result.written.seats, failure.position
     pack = pack_for(setting.ledger.rules, len(seats), result.wild_rank)
@@ -78,7 +83,7 @@ def _arithmetic(failure: Failure, paper: Figures, result: HandResult, setting: S
     said_out = next((said.value for said in facts.outs), None)
     out = position.out if position else said_out
     for seat, player in enumerate(seats):
-        if f"{player} " not in failure.illegal.message and f"{player}'s" not in failure.illegal.message:
+        if not names_player(failure.illegal, player):
             continue
         before, score = setting.ledger.totals[player], result.scores[player]
         if paper.key == "Total" and before is not None and score is not None:

@@ -50,7 +50,7 @@ def _cards(rules: Rules) -> list[str]:
         "dealer": "The rank of the dealer's first card is wild for the hand; if that is a joker, no rank is.",
     }
     return [
-        f"Two to {rules.most_players} players use {_by_players(rules.decks, 'deck')}, with {jokers}.",
+        f"From 2 to {rules.most_players} players use {_by_players(rules.decks, 'deck')}, with {jokers}.",
         "Jokers are always wild." if rules.jokers else "",
         f"All {rank_plural(rules.wild)} are wild." if isinstance(rules.wild, int) else wild[rules.wild],
     ]
