@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -155,7 +156,8 @@ def _make_all(maker: _PageMaker, jobs: Sequence[_Job]) -> Iterator[tuple[Files, 
         yield from map(maker.make, jobs)
         return
     # Spawned on every system, because a forked process would share the build's lock.
-    workers = ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), _start_worker, (maker.archive,))
+    like_this_one = maker.archive, gc.get_threshold()[0]
+    workers = ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), _start_worker, like_this_one)
     try:
         yield from workers.map(_work, jobs, chunksize=4)
     finally:
@@ -165,7 +167,7 @@ def _make_all(maker: _PageMaker, jobs: Sequence[_Job]) -> Iterator[tuple[Files, 
 _worker: list[_PageMaker] = []
 
 
-def _start_worker(archive: Archive) -> None:
+def _start_worker(archive: Archive, gc_threshold: int) -> None:
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -173,6 +175,7 @@ def _start_worker(archive: Archive) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=end_with_parent, daemon=True).start()
+    gc.set_threshold(gc_threshold)
     _worker.append(_PageMaker(archive))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from engine.cards import ACE, RANK_LETTERS, Card, card_of
@@ -61,6 +62,7 @@ def run_places(rules: Rules) -> range:
     return _PLACES[rules.ace]
 
 
+@cache
 def card_at(place: int, suit: str) -> Card:
     return card_of((place - 1) % 13 + 1, suit)
 

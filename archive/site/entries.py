@@ -44,6 +44,13 @@ class Entry:
     problems: list[Problem] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
 
+    @property
+    def start_tag(self) -> Markup:
+        """With the link to its turn. None of it is anyone's text, so a large build need not escape it."""
+        seat = f' data-seat="{self.seat}"' if self.seat >= 0 else ""
+        link = f'<a class="no" href="#{self.anchor}" aria-label="Turn {self.turn}">{self.turn}</a>' if self.turn else ""
+        return Markup(f'<li id="{self.anchor}" class="{self.kind}" data-f="{self.frame}"{seat}>{link}')
+
 
 def cues_of(published: Published) -> dict[int, Cue]:
     """By line, for those lines whose sound is published."""

@@ -17,7 +17,7 @@ _DECK_BITS = JOKER.faces.bit_length() - 1
 _DECK = JOKER.faces - 1
 _A_RANK = 4
 # A wild has two sides, and each can hold up two cards in sequence. So a card needs at least a quarter of a wild.
-_WHOLE_WILD, _ONE_SIDE, _HALF_A_SIDE = 4, 2, 1
+_THREE_SIDES, _WHOLE_WILD, _ONE_SIDE, _HALF_A_SIDE = 6, 4, 2, 1
 
 
 class Wants(NamedTuple):
@@ -99,9 +99,15 @@ class Glance:
         if not wilds:
             return stuck.bit_count() + self.unknown <= 1
         in_sequence, paired = beside(self.faces), self.in_pairs()
+        in_reach = beside(self.faces, 3) | beside(wants.in_runs)
+        # Two cards in sequence share a wild with others only if it lies between them and a further card.
+        bridged = in_sequence & (beside(self.faces, 2) & self.faces)
+        sharing = bridged | beside(bridged)
         needs = [
-            _HALF_A_SIDE if face & in_sequence else _ONE_SIDE if face & paired else _WHOLE_WILD
+            _HALF_A_SIDE if face & sharing else
+            _ONE_SIDE if face & paired else
+            _WHOLE_WILD if face & in_reach else _THREE_SIDES
             for face in self.plain
             if face & stuck
-        ]
+        ]  # fmt: skip
         return sum(needs) - (0 if self.unknown else max(needs, default=0)) <= _WHOLE_WILD * wilds

@@ -39,10 +39,13 @@ class Option(NamedTuple):
 
 
 class Options:
-    """`shunned` is a card that must not fit any spread that an option leaves, because it is to be the last discard."""
+    """`shunned` is a card that must not fit any spread that an option leaves, because it is to be the last discard.
 
-    def __init__(self, position: Position, shunned: Card | None = None) -> None:
-        self.position, self.pack, self.shunned = position, position.pack, shunned
+    With `all_go`, no card will be kept for its points, so wilds of different values can take each other's places.
+    """
+
+    def __init__(self, position: Position, shunned: Card | None = None, *, all_go: bool = False) -> None:
+        self.position, self.pack, self.shunned, self._all_go = position, position.pack, shunned, all_go
         held = [card for card in in_order(position.hand.cards) if card.known]
         plain = [card for card in held if not self.pack.could_be_wild(card)]
         wild: dict[object, list[Card]] = {}
@@ -53,8 +56,13 @@ class Options:
         # The cards of each kind can take each other's places. The wild kinds come last, and then the spreads.
         self.kinds = [*([card] * plain.count(card) for card in self._kind_of), *wild.values()]
         self.wild_kinds = range(len(self._kind_of), len(self.kinds))
+        self._kind_of_any = {card: kind for kind, cards in enumerate(self.kinds) for card in cards}
         self.wilds = len(held) - len(plain)
         self.worth = [_most_points(self.pack, cards[0]) for cards in self.kinds]
+        self._about = [
+            (cards[0], 1 << FIELD_BITS * kind, kind in self.wild_kinds, self.pack.value_is_fixed(cards[0]))
+            for kind, cards in enumerate(self.kinds)
+        ]
         counts = [*map(len, self.kinds), *[1] * len(position.spreads)]
         self.start = sum(count << FIELD_BITS * field for field, count in enumerate(counts))
         self.guards = sum(1 << FIELD_BITS * (field + 1) - 1 for field in range(len(counts)))
@@ -63,12 +71,14 @@ class Options:
 
     def _sameness(self, card: Card) -> object:
         duty = self.position.obligation
-        if card is JOKER or card is self.shunned or self.pack.rules.naturals or (duty and card in duty.taken):
+        if card is self.shunned or self.pack.rules.naturals or (duty and card in duty.taken):
             return card
-        return self.pack.table_value(card, card, False)
+        if self._all_go and self.pack.value_is_fixed(card):
+            return None
+        return card if card is JOKER else self.pack.table_value(card, card, False)
 
     def kind_of(self, card: Card) -> int:
-        return next(kind for kind, cards in enumerate(self.kinds) if card in cards)
+        return self._kind_of_any[card]
 
     def spread_field(self, index: int) -> int:
         return 1 << FIELD_BITS * (len(self.kinds) + index)
@@ -82,9 +92,9 @@ class Options:
         spendable, guards = self.start | self.guards, self.guards
         best: dict[tuple[int, int], Option] = {}
         for kind in kinds:
-            card, unit, wild = self.kinds[kind][0], 1 << FIELD_BITS * kind, kind in self.wild_kinds
-            natural = card.could_be(part) and self.pack.rules.naturals > 0
-            short = 0 if self.pack.value_is_fixed(card) else self.worth[kind] - self.pack.table_value(card, part, low)
+            card, unit, wild, is_fixed = self._about[kind]
+            natural = self.pack.rules.naturals > 0 and card.could_be(part)
+            short = 0 if is_fixed else self.worth[kind] - self.pack.table_value(card, part, low)
             for need, loss, wilds, naturals, places, on in options:
                 if (spendable - need - unit) & guards == guards:
                     key = need + unit, naturals + natural
@@ -139,7 +149,8 @@ class Options:
 
     def _runs(self, suit: str, longest: int) -> Iterator[Option]:
         places = run_places(self.pack.rules)
-        held = [card_at(place, suit) in self._kind_of for place in range(len(RANKS) + SMALLEST_SPREAD)]
+        ranks = {card.rank for card in self._kind_of if card.suit == suit}
+        held = [(place - 1) % len(RANKS) + 1 in ranks for place in range(len(RANKS) + SMALLEST_SPREAD)]
         for low in RANKS:
             if low not in places or sum(held[low : low + SMALLEST_SPREAD]) + self.wilds < SMALLEST_SPREAD:
                 continue

@@ -136,7 +136,8 @@ class _Puzzle:
     """One hand and table, with no swaps left to make."""
 
     def __init__(self, position: Position, *, may_keep: bool, shunned: Card | None = None) -> None:
-        self.position, self.may_keep, self.hand = position, may_keep, Options(position, shunned)
+        self.position, self.may_keep = position, may_keep
+        self.hand = Options(position, shunned, all_go=not may_keep)
 
     @cached_property
     def _melds(self) -> list[Option]:
@@ -200,8 +201,10 @@ class _Puzzle:
                 best = Choice(loss + rest.loss, (*opening, *rest.options))
         duty = self.position.obligation
         may_pass = (duty is None or duty.rule == "keep") and (self.may_keep or len(kept) == self.position.hand.size)
+        if best or not may_pass:
+            return best
         passing = self.worth(self.position.hand.cards) - self.worth(kept)
-        return best or (Choice(passing, ()) if may_pass and passing < under else None)
+        return Choice(passing, ()) if passing < under else None
 
     def legal_ending(self, choice: Choice, discard: Card | None) -> tuple[Move, ...] | None:
         return next((moves for moves in self.endings(choice, discard) if _plan(self.position, moves)), None)
