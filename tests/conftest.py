@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from archive.cli import main
+from tests.tones import make_tape
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -38,3 +39,14 @@ def rummy(home):
         return CliRunner().invoke(main, [str(argument) for argument in arguments], input=input, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def _tape_bytes(tmp_path_factory):
+    return make_tape(tmp_path_factory.mktemp("tones") / "tape.mp3").read_bytes()
+
+
+@pytest.fixture
+def tape(write, _tape_bytes):
+    """Twelve seconds of known tones, as `audio/tape.mp3`."""
+    return write("audio/tape.mp3", _tape_bytes)

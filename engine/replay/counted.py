@@ -50,7 +50,7 @@ def count_hand(rules: Rules, facts: Facts, deal: DealRead, result: HandResult) -
             right = listed(sorted({points.low for points in possible}), "or")
             wrong.setdefault(said.line, []).append(f"{player} scored {right}, not {said.value}")
         else:
-            message = f"whatever the unknown cards were, those listed cannot make {said.value} for {player}"
+            message = f"the cards listed cannot make {said.value} for {player}, however the rest is filled in"
             result.problems.append(said.line.problem(Code.ODD_SCORE, message, "warning"))
     for line, faults in wrong.items():
         result.refuse(line, Code.WRONG_SCORE, f"by the cards, {listed(faults)}")
