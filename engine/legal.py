@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import chain, combinations
 
 from engine.analysis.choosing import TooHard
+from engine.analysis.glance import might_be_met
 from engine.analysis.solver import best_play
 from engine.cards import RANKS, SUITS, Card, card_of, in_order
 from engine.melds import SMALLEST_SPREAD
@@ -75,9 +76,10 @@ def _can_finish(position: Position) -> bool:
 
 def moves_toward(position: Position, card: Card) -> Iterator[Move]:
     """Candidates that play a card that was taken, or are a step to playing it. If it can be done, one of them does."""
-    if card not in position.hand.cards or position.obligation is None:
+    duty = position.obligation
+    if card not in position.hand.cards or duty is None or not might_be_met(position.pack, duty):
         return
-    if position.obligation.rule == "any-play":
+    if duty.rule == "any-play":
         yield from (lay for lay in lay_candidates(position) if lay.cards[0].card is card)
     yield from meld_candidates(position, _WILDS_IN_A_USUAL_MELD, containing=card)
     # What is left takes several steps, such as a swap, or a lay-off that brings a run nearer.

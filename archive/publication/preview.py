@@ -34,7 +34,7 @@ def preview(archive: Archive, plan: Plan) -> tuple[list[Item], list[Notice]]:
         redacted, pictures, more = clear(record)
         notices += more
         if redacted is None:
-            items.append(Item(file, False, "it has a line that cannot be read"))
+            items.append(Item(file, False, "nothing of it can be published"))
             continue
         details = [f"with {counted(len(pictures), 'photo')}"] if pictures else []
         if redacted.left_out:

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.cards import JOKER, RANK_FACES, Card
+from engine.cards import JOKER, RANK_FACES, RANKS, Card
 from engine.pack import Pack
+from engine.position import Obligation
 from engine.spreads import Spread, card_at, places_beyond, room_in
 
 _DECK_BITS = JOKER.faces.bit_length() - 1
@@ -47,6 +48,21 @@ def beside(faces: int, ranks: int = 1) -> int:
     """The faces of the same suits, so many ranks above or below, going round the corner."""
     twice, shift = faces | faces << _DECK_BITS, _A_RANK * ranks
     return (twice >> shift | twice >> _DECK_BITS - shift) & _DECK
+
+
+def might_be_met(pack: Pack, duty: Obligation) -> bool:
+    """False if a take needs two cards from the hand to go with its deepest one, and plainly no two will."""
+    if duty.rule != "from-hand":
+        return True
+    deepest, held = duty.card, duty.held_before.visible()
+    if pack.could_be_wild(deepest):
+        return len(held) >= 2
+    plain = [card for card in held if card.known and not pack.could_be_wild(card)]
+    wilds = len(held) - len(plain)
+    # The rest of the take can bridge a gap in a run, and so can wilds.
+    reach = range(1, min(len(duty.taken) + wilds + 2, len(RANKS)))
+    near = sum(any(card.faces & beside(deepest.faces, ranks) for ranks in reach) for card in plain)
+    return wilds + max(near, sum(card.rank == deepest.rank for card in plain)) >= 2
 
 
 class Glance:

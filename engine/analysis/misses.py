@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from engine.analysis.choosing import TooHard
-from engine.analysis.glance import Glance, Wants, beside, wants_of
+from engine.analysis.glance import Glance, Wants, wants_of
 from engine.analysis.results import Kind
 from engine.analysis.solver import Plan, best_play, way_out
 from engine.analysis.story import Story, named
 from engine.analysis.turns import Turn, as_known
-from engine.cards import RANKS, Card, show_cards
+from engine.cards import Card, show_cards
+from engine.holding import Holding
 from engine.legal import after_legal, lay_candidates
 from engine.moves import Discard, Lay, Meld, Move, Swap, Take
 from engine.play import play
@@ -76,24 +77,9 @@ def _missed_outs(turn: Turn, wants: Wants) -> Iterator[Miss]:
         if not card.known:
             return
         glance.add((card,))
-        worth_trying = count != len(turn.taken) and glance.might_go_out(wants) and _might_use(start, card, count)
-        if worth_trying and (plan := _out_by_taking(turn, count)):
+        if count != len(turn.taken) and glance.might_go_out(wants) and (plan := _out_by_taking(turn, count)):
             yield Miss("missed-take", turn, start, (Take(count=count), *plan.moves), plan.points)
             return
-
-
-def _might_use(start: Position, deepest: Card, count: int) -> bool:
-    """Whether the hand has two cards that could share a spread with this one, where a take requires that."""
-    pack = start.pack
-    if count == 1 or pack.rules.deep_take != "from-hand" or pack.could_be_wild(deepest):
-        return True
-    held = start.hand.visible()
-    wilds = sum(not card.known or pack.could_be_wild(card) for card in held)
-    same_rank = sum(card.rank == deepest.rank for card in held)
-    # The rest of the take can bridge a gap in a run, and so can wilds.
-    reach = range(1, min(count + wilds + 2, len(RANKS)))
-    near = sum(any(card.faces & beside(deepest.faces, ranks) for ranks in reach) for card in held)
-    return wilds + max(same_rank, near) >= 2
 
 
 def _out_by_taking(turn: Turn, count: int) -> Plan | None:
@@ -110,7 +96,9 @@ def _missed_lay(turn: Turn, card: Card, wants: Wants) -> Iterator[Miss]:
         known = as_known(before, turn.doubtful_after)
         if card not in known.hand.cards:
             # It was one of the unknown cards, until it was thrown.
-            known.set_hand(turn.seat, turn.end.hands[turn.seat].plus((card,)))
+            known.set_hand(turn.seat, Holding((*turn.end.hands[turn.seat].visible(), card)))
+        if known.obligation and known.hand.size == 2 and any(spread.kind == "loose" for spread in known.spreads):
+            return  # That would leave only the card just taken, and whether it could go anywhere is a guess.
         for lay in lay_candidates(known):
             assert isinstance(lay.on, int)
             if lay.cards[0].card is card and known.spreads[lay.on - 1].kind != "loose" and after_legal(known, lay):
@@ -126,7 +114,7 @@ def _missed_points(turn: Turn, discard: Card, wants: Wants) -> Iterator[Miss]:
         return
     before = turn.moments[-2].position
     known = as_known(before, turn.doubtful_after)
-    known.set_hand(turn.seat, kept._replace(cards=(*kept.visible(), discard), doubtful=(), debts=()))
+    known.set_hand(turn.seat, Holding((*kept.visible(), discard)))
     plan = best_play(known, discard)
     if plan and plan.points > 0 and (plan.end.out is None or _may_judge_going_out(before, turn.doubtful_after)):
         yield Miss("missed-points", turn, before, plan.moves, plan.points)

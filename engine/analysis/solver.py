@@ -12,6 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from engine.analysis.choosing import NO_WAY, Choice, Chooser
+from engine.analysis.glance import might_be_met
 from engine.analysis.options import FIELD_BITS, Option, Options, cheapest
 from engine.cards import Card, in_order
 from engine.moves import Discard, EndTurn, Lay, Meld, Move, Named, Swap
@@ -161,6 +162,8 @@ class _Puzzle:
         if duty is None or duty.rule == "keep":
             return [()] if free else [(meld,) for meld in self._melds]
         if not duty.card.known or duty.card not in self.position.hand.cards:
+            return []
+        if not might_be_met(self.position.pack, duty):
             return []
         # Other cards of the take may lie in a run between the deepest one and the two that were held.
         between = [card for card in duty.taken[1:] if card.suit == duty.card.suit or self._has_wild(card, duty.card)]

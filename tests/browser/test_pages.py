@@ -92,7 +92,8 @@ def test_search_lands_on_the_moment(page, root):
 def test_the_filters_narrow_the_games(page, root):
     page.goto(f"{root}games.html")
     page.locator("select[name=year]").select_option("2008")
-    expect(page.locator("main a[href*='games/']:visible")).to_have_text([re.compile("Theo")] * 2)
+    shown = page.locator("main a[href*='games/']:visible")
+    expect(shown).to_have_text(["One more before bed", "Theo learns Dirty Dora"])
 
 
 def test_markup_stays_text(page, root):

@@ -22,3 +22,10 @@ def test_hiding_cards_adds_no_false_moment_and_every_could_have_is_legal(name, c
             said += len(analysis.moments)
     assert len(legal) > 10 and all(legal)
     assert said > 100
+
+
+def test_a_lay_off_that_would_leave_only_the_card_just_taken_is_not_claimed(cache):
+    text = careless_game(BUILT_IN["rummy-500"], 4, 29)
+    truth = analyse_game(replayed(text), cache)
+    for vague in with_less_written(text, 29):
+        assert false_moments(truth, analyse_game(replayed(vague), cache)) == []
