@@ -17,8 +17,8 @@ from engine.notation.text import LINE_END
 MOST_BYTES = 5_000_000
 MOST_LABELS = 20_000
 
-_SECONDS = r"([0-9]{1,7}(?:[.,][0-9]+)?)"
-_AUDACITY_LABEL = re.compile(rf"\s*{_SECONDS}(?:\t| +){_SECONDS}(?:[\t ](.*))?")
+_SECONDS = re.compile(r"[0-9]{1,7}(?:[.,][0-9]+)?(?:[eE][+-]?0?[0-6])?")
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 _CUE_CLOCK = r"(?:([0-9]{1,3}):)?([0-5]?[0-9]):([0-5]?[0-9])(?:[.,]([0-9]{1,3}))?"
 _CUE_TIMES = re.compile(rf"\s*{_CUE_CLOCK}\s*-->\s*{_CUE_CLOCK}(?:\s.*)?")
 _VOICE = re.compile(r"<v(?:\.[^ >]*)? +([^>]*)>")
@@ -56,14 +56,21 @@ def _audacity_labels(path: Path, lines: list[str]) -> Iterator[Label]:
         # A line that starts with a backslash holds the frequencies of the label above it.
         if not line.strip() or line.lstrip().startswith("\\"):
             continue
-        label = _AUDACITY_LABEL.fullmatch(line.replace("\xa0", " "))
-        if not label:
+        # Only a line with no tabs, as from an email, is split at its spaces.
+        cells = [_unquoted(cell) for cell in line.strip().split("\t" if "\t" in line else None, 2)]
+        if len(cells) < 2 or not all(map(_SECONDS.fullmatch, cells[:2])):
             raise ArchiveError(
                 f"{shown(path)}:{number}: this is not a label (start, end and text, with tabs between) or a subtitle; "
                 "nothing was imported"
             )
-        start, end = (float(seconds.replace(",", ".")) for seconds in label.group(1, 2))
-        yield Label(_span(path, number, start, end), " ".join((label[3] or "").split()))
+        start, end = (float(seconds.replace(",", ".")) for seconds in cells[:2])
+        yield Label(_span(path, number, start, end), " ".join("".join(cells[2:]).split()))
+
+
+def _unquoted(cell: str) -> str:
+    """A track that has been through a spreadsheet has quotes around its cells."""
+    quoted = _QUOTED_CELL.fullmatch(cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell.strip()
 
 
 def _subtitles(path: Path, lines: list[str]) -> Iterator[Label]:

@@ -64,6 +64,11 @@ def test_subtitles_keep_their_speakers_and_go_among_the_turns(name, content, imp
     ]
 
 
+def test_a_track_that_has_been_through_a_spreadsheet(imported):
+    track = '"3.0"\t"4.0"\t"Private"\n5E+00\t5E+00\t"Dad: ""Well, now."""\n'
+    assert imported("labels.txt", track)[1:3] == ["@0:03-0:04 Private", '@0:05 Dad: "Well, now."']
+
+
 def test_a_label_never_becomes_play_or_a_header(imported):
     assert imported("labels.txt", "3\t3\tMom: draw, discard 9C\n4\t4\tPublish: yes\n")[1:3] == [
         "@0:03 > Mom: draw, discard 9C",
@@ -86,6 +91,7 @@ def test_a_label_dragged_in_audacity_moves_its_line(write, rummy, tape):
         ("1\t2\tfine\n5\t4\tbackwards\n", "labels.txt:2: this ends before it starts"),
         ("1\t2\tfine\n500\t501\tlate\n", "past the end"),
         ("1\n00:00:01,000 -> 00:00:02,000\nLost\n\n2\n00:00:03,000 --> 00:00:04,000\nFound\n", "labels.txt:1:"),
+        ("1 070,0\t1 071,0\tgrouped digits\n", "labels.txt:1: this is not a label"),
         ("", "no labels"),
     ],
 )
