@@ -6,36 +6,57 @@ import hashlib
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from archive.errors import ArchiveError, cause_of, shown
 
+_PAUSES = (0.02, 0.1, 0.3, 0.6)
+
 
 class Busy(ArchiveError):
     """Another command has the lock."""
 
 
-def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
-    """Temporary file, sync, rename. Only derived files, which can be made again, may do without the sync."""
-    path = path.resolve()
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a temporary file to fill, which then takes the place of `path` all at once."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{os.getpid()}-{_digest(path)}.saving")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("wb") as file:
-            file.write(content)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        with suppress(OSError):  # A new file, or a memory stick with no permissions to copy.
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
-    except OSError as error:
-        raise ArchiveError(f"{shown(path)} could not be saved ({cause_of(error)}), and is as it was") from None
+        yield temporary
+        _rename(temporary, path)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _rename(temporary: Path, path: Path) -> None:
+    # Windows refuses while another program has either file open, as virus scanners and backups briefly do.
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(pause)
+    temporary.replace(path)
+
+
+def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
+    """Temporary file, sync, rename. Only derived files, which can be made again, may do without the sync."""
+    path = path.resolve()
+    try:
+        with replacing(path) as temporary:
+            with temporary.open("wb") as file:
+                file.write(content)
+                if sync:
+                    file.flush()
+                    os.fsync(file.fileno())
+            with suppress(OSError):  # A new file, or a memory stick with no permissions to copy.
+                shutil.copymode(path, temporary)
+    except OSError as error:
+        raise ArchiveError(f"{shown(path)} could not be saved ({cause_of(error)}), and is as it was") from None
     if sync:
         _sync_folder(path.parent)
 

@@ -64,7 +64,8 @@ def _slips(texts: list[str]) -> Iterator[str]:
             if not game.valid:
                 fixes = [fix[:2] for problem in game.problems for fix in problem.fixes]
                 ranks.append(fixes.index(truth[:2]) if truth[:2] in fixes else None)
-                costs.append(seconds / _checked(text)[1])
+                # The quicker of two runs, so that the worst case is not just the computer's worst moment.
+                costs.append(min(seconds, _checked(slipped)[1]) / _checked(text)[1])
     first, top = ranks.count(0), sum(rank is not None and rank < 3 for rank in ranks)
     yield (
         f"one card misread: {len(ranks):,} of {_SLIPS_IN_A_GAME * len(texts):,} slips make the record invalid; "

@@ -17,6 +17,7 @@ from archive.audio.shifting import is_named
 from archive.errors import ArchiveError, shown
 from archive.folder import Archive
 from archive.record_file import RecordFile
+from archive.saving import replacing
 from engine.notation.spelling import spell
 from engine.notation.statements import Audio, Field, Players, Publish, TitleLine, Winner
 from engine.notation.tape import Side, sides_of
@@ -69,13 +70,8 @@ def _copy_in(source: Path, folder: Path) -> Path:
         folder / n for n in names if not (folder / n).exists() or filecmp.cmp(source, folder / n, shallow=False)
     )
     if not target.exists():
-        folder.mkdir(exist_ok=True)
-        unfinished = folder / f".{target.name}.copying"
-        try:
+        with replacing(target) as unfinished:
             shutil.copy2(source, unfinished)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
     return target.resolve()
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -14,6 +13,7 @@ from archive.audio.media import Recording
 from archive.audio.pcm import ENCODINGS, RATE, decoded, encode, segment
 from archive.errors import ArchiveError, shown
 from archive.publication.plan import Entry, Tape
+from archive.saving import replacing
 from engine.notation.record import Record
 from engine.notation.statements import BLEEP, Line, Private, Story
 from engine.notation.tape import sides_of
@@ -98,8 +98,6 @@ def write_clip(parts: Sequence[Part], target: Path) -> None:
     if ending not in ENCODINGS:
         raise ArchiveError(f"a clip's name has to end in {listed(ENCODINGS, 'or')}")
     channels = max(part.recording.channels for part in parts)
-    unfinished = target.with_name(f".{os.getpid()}{ending}.part")
-    target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryFile() as raw:
         sizes, peak = [], -math.inf
         for recording, edits, stretch in parts:
@@ -110,16 +108,9 @@ def write_clip(parts: Sequence[Part], target: Path) -> None:
                 raw.write(sound.raw_data)
             sizes.append(raw.tell() - before)
         raw.seek(0)
-        try:
-            encode(
-                _finished(raw, sizes, channels, min(_PEAK_DECIBELS - peak, _MOST_GAIN_DECIBELS)),
-                channels,
-                unfinished,
-                ending,
-            )
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        gain = min(_PEAK_DECIBELS - peak, _MOST_GAIN_DECIBELS)
+        with replacing(target) as unfinished:
+            encode(_finished(raw, sizes, channels, gain), channels, unfinished, ending)
 
 
 def _finished(raw: IO[bytes], sizes: Sequence[int], channels: int, gain: float) -> Iterator[bytes]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from archive.audio.edits import Edits
 from archive.audio.media import Recording
 from archive.caching import digest_of_text
+from archive.saving import replacing
 
 # Raise this when the same recording and edits should give a different copy. Transcoding a shelf of tapes takes hours,
 # so unlike the other caches these outlive a new version of the program.
@@ -38,13 +38,8 @@ def playable_copy(
         size, _, peaks = note.read_bytes().partition(b"\n")
         if size == str(path.stat().st_size).encode() and peaks.endswith(b"\n"):
             return Copy(path, peaks[:-1])
-    folder.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(f".{os.getpid()}.part")
-    try:
+    with replacing(path) as unfinished:
         peaks = _transcode(recording, edits, unfinished, progress)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
     note.write_bytes(f"{path.stat().st_size}\n".encode() + peaks + b"\n")
     return Copy(path, peaks)
 
@@ -71,5 +66,5 @@ def discard_others(folder: Path, wanted: set[str]) -> None:
     """An older copy may hold what has since been made private."""
     stems = {name.split(".")[0] for name in wanted}
     for path in folder.glob("*"):
-        if path.name.split(".")[0] not in stems or path.suffix == ".part":
+        if path.name.split(".")[0] not in stems:
             path.unlink(missing_ok=True)

@@ -55,10 +55,6 @@ class Luck:
     def to_json(self) -> dict[str, Any]:
         return {"points": self.points, "deals": self.deals, "variance": self.variance, "error": round(self.error, 1)}
 
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Luck:
-        return cls(fields["points"], fields["deals"], fields["variance"])
-
 
 def total_luck(parts: Iterable[Luck]) -> Luck:
     """Over several deals or games. Points of different rule sets are on different scales, so sum each set apart."""
@@ -103,14 +99,3 @@ class Analysis:
             "luck": {player: luck.to_json() for player, luck in self.luck.items()},
             "left_out": list(self.left_out),
         }
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Analysis:
-        return cls(
-            tuple(Remark(**remark) for remark in fields["moments"]),
-            tuple(Remark(**remark) for remark in fields["best"]),
-            tuple(fields["chances"]),
-            tuple(fields["chance_hands"]),
-            {player: Luck.from_json(luck) for player, luck in fields["luck"].items()},
-            tuple(fields["left_out"]),
-        )

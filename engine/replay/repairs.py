@@ -8,7 +8,7 @@ from itertools import islice
 from engine.notation.lines import LineReader
 from engine.notation.record import HandRecord, Record
 from engine.notation.statements import Unreadable
-from engine.problems import Code, Fix, has_errors
+from engine.problems import Code, Fix
 from engine.replay.hand import Setting, replay_hand
 from engine.replay.results import HandResult
 from engine.replay.slips import possible_slips
@@ -16,6 +16,8 @@ from engine.replay.slips import possible_slips
 MOST_REPAIRS = 3
 # Each trial replays the hand, so this bounds what an error costs.
 _MOST_TRIALS = 60
+# Once there is one repair, the search for others stops at the work of this many replays of the whole record.
+_REPLAYS_FOR_OTHERS = 10
 
 
 def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, ...]:
@@ -24,20 +26,29 @@ def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, 
     reader = LineReader(record.players)
     reader.bare_order = hand.seats
     slips = sorted(possible_slips(result, setting), key=lambda slip: slip.unlikeliness)
-    trials = islice({(slip.fix.line, slip.fix.text): slip.fix for slip in slips}.values(), _MOST_TRIALS)
-    return tuple(islice((fix for fix in trials if _mends(fix, hand, reader, setting)), MOST_REPAIRS))
+    found: list[Fix] = []
+    lines_left = _REPLAYS_FOR_OTHERS * len(record.lines)
+    for fix in islice({(slip.fix.line, slip.fix.text): slip.fix for slip in slips}.values(), _MOST_TRIALS):
+        if trial := _replayed_with(fix, hand, reader, setting):
+            lines_left -= trial.failure.line.number - hand.heading.number if trial.failure else len(hand.lines)
+            found += [fix] if _is_sound(trial) else []
+        if len(found) == MOST_REPAIRS or (found and lines_left < 0):
+            break
+    return tuple(found)
 
 
-def _mends(fix: Fix, hand: HandRecord, reader: LineReader, setting: Setting) -> bool:
+def _replayed_with(fix: Fix, hand: HandRecord, reader: LineReader, setting: Setting) -> HandResult | None:
+    """None if the hand would still have an unreadable line."""
     edited = [reader.read(fix.line, text) for text in fix.text.split("\n")]
     if setting.next_heading and fix.line == setting.next_heading.number:
         lines = [*hand.lines, *edited[:-1]]
     else:
         lines = [new for line in hand.lines for new in (edited if line.number == fix.line else [line])]
     if any(isinstance(line.says, Unreadable) for line in lines):
-        return False
-    trial, _ = replay_hand(replace(hand, lines=lines), setting)
+        return None
+    return replay_hand(replace(hand, lines=lines), setting)[0]
+
+
+def _is_sound(trial: HandResult) -> bool:
     doubts = (Code.UNCONFIRMED, Code.BAD_DEAL)
-    return not has_errors(trial.problems) and not any(
-        p.severity == "warning" and p.code in doubts for p in trial.problems
-    )
+    return not any(p.severity == "error" or (p.severity == "warning" and p.code in doubts) for p in trial.problems)

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from archive import analysing
-from engine.analysis.results import Analysis
 from engine.analysis.sampling import play_sample
 from engine.rules import BUILT_IN
 from engine.simulate import simulate
@@ -50,13 +49,12 @@ def test_it_tells_the_story(rummy, write):
     assert rummy("analyse", "game.rummy", "--all").stdout.count("\nHand ") > 20
 
 
-def test_json_has_every_moment_and_reads_back(rummy, write):
+def test_json_has_every_moment(rummy, write):
     text = simulate(BUILT_IN["dirty-dora"], 2, seed=1)
     fields = json.loads(rummy("analyse", write("game.rummy", text), "--json").stdout)
     assert len(fields["moments"]) > len(fields["best"])
     assert {"kind", "hand", "line", "player", "text"} <= set(fields["moments"][0])
     assert len(fields["chances"]) == text.count("\nHand ")
-    assert Analysis.from_json(fields).to_json() == fields
 
 
 def test_separate_runs_give_the_same_bytes(write):

@@ -7,7 +7,8 @@
   const stretchOf = ({ dataset }) => ({ sound: dataset.sound, start: Number(dataset.start), end: Number(dataset.end) });
   const cues = [...document.querySelectorAll("a.cue")]
     .map((link) => ({ ...stretchOf(link), line: link.parentElement }))
-    .sort((one, other) => one.start - other.start);
+    .sort((one, other) => one.start - other.start)
+    .reverse();
   // On a story's page, playing stops at the end of each part, or goes on to the next.
   const parts = [...document.querySelectorAll("[data-part]")].map(stretchOf);
   let tape = null;
@@ -68,7 +69,7 @@
     slider.setAttribute("aria-valuetext", spoken(time));
     wave.style.setProperty("--done", `${(100 * time) / tape.seconds}%`);
     // The browser may land a hair before the time that it was asked for.
-    const now = cues.findLast((cue) => cue.sound === tape.sound && cue.start <= time + 0.05 && !(time > cue.end));
+    const now = cues.find((cue) => cue.sound === tape.sound && cue.start <= time + 0.05 && !(time > cue.end));
     if (now !== heard && (!audio.paused || heard)) {
       heard?.line.classList.remove("heard");
       now?.line.classList.add("heard");

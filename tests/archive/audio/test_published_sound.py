@@ -36,6 +36,9 @@ def test_private_is_silent_bleeps_bleep_and_times_hold(name, home, write, rummy)
     for second in (1, 5, 8, 9, 10):
         assert (heard.pitch(second - 0.1), heard.pitch(second + 0.1)) == (tone_at(second - 1), tone_at(second))
     assert b"zzsecret" not in published_bytes(home / "site")
+    rummy("audio", "clip", "talk.rummy", "--from", "3", "--to", "9", "-o", "clip.wav")
+    clip = Heard(home / "clip.wav")
+    assert clip.is_silent(0, 1) and [clip.pitch(time) for time in (1.9, 2.1, 3.1)] == [tone_at(4), tone_at(5), BLEEP]
     assert original.read_bytes() == before
 
 
