@@ -198,6 +198,8 @@ class _Gatherer:
             self.next_numbers = {number + 1}
 
     def _seat(self, line: Line, says: Players) -> Line:
+        if not self.record.players:
+            return line  # Another `Players:` line cannot be read, so nobody is known to be at the table.
         seats = tuple(self.reader.spelling(name) for name in says.names)
         if seats != self.seats:
             self.reader.bare_order = None if self.seats else seats

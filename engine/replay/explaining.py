@@ -14,7 +14,7 @@ from engine.position import Position
 from engine.problems import Code, Illegal
 from engine.replay.facts import Facts, facts_of
 from engine.replay.hand import Setting
-from engine.replay.results import Failure, HandResult
+from engine.replay.results import Broken, Failure, HandResult
 from engine.replay.tallies import caught_points, table_points
 from engine.scoring import caught_seats, played_by, table_values
 
@@ -22,7 +22,10 @@ from engine.scoring import caught_seats, played_by, table_values
 def explanation(failure: Failure, result: HandResult, setting: Setting) -> tuple[str, ...]:
     code, position = failure.illegal.code, failure.position
     if code is Code.WRONG_SCORE and isinstance(failure.line.says, Figures):
-        return tuple(_arithmetic(failure, failure.line.says, result, setting))
+        try:
+            return tuple(_arithmetic(failure, failure.line.says, result, setting))
+        except Broken:
+            return ()  # The hand says something twice, so there is no one sum to show.
     if code is Code.GAME_OVER:
         return (f"Totals: {', '.join(f'{name} {total}' for name, total in setting.ledger.totals.items())}",)
     if position is None:

@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -19,6 +20,7 @@ from engine.notation.formatting import canonical_lines, obstacles
 from engine.notation.statements import Field
 from engine.rules import BUILT_IN, with_option
 from engine.simulate import NAMES, play_game, simulate, write_game
+from tests.cases import cases_in, without_expectations
 
 every_rule_set = pytest.mark.parametrize("name", BUILT_IN)
 
@@ -90,24 +92,31 @@ PIECES = [
 SCRAPS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=3)
 
 
+WRITTEN = [without_expectations(case) for case in cases_in(Path(__file__).with_name("cases")).values()]
+
+
 @st.composite
 def damaged_records(draw):
-    text = draw(st.sampled_from([text for name in BUILT_IN for text in games(name)]))
-    lines = [line.split(" ") for line in text.splitlines()[: draw(st.integers(5, 40))]]
-    for _ in range(draw(st.integers(1, 5))):
-        words = lines[draw(st.integers(0, len(lines) - 1))]
-        at = draw(st.integers(0, len(words)))
-        words[at : at + draw(st.integers(0, 2))] = draw(SCRAPS)
-        if draw(st.booleans()):
-            lines.insert(draw(st.integers(0, len(lines))), list(words))
-    return "\n".join(map(" ".join, lines))
+    """With words changed, and with lines lost, repeated, excused, or brought in from another record."""
+    texts = st.sampled_from(WRITTEN) | st.sampled_from([text for name in BUILT_IN for text in games(name)])
+    lines = draw(texts).splitlines()[:40]
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(lines) - 1))
+        words = lines[at].split(" ")
+        place = draw(st.integers(0, len(words)))
+        words[place : place + draw(st.integers(0, 2))] = draw(SCRAPS)
+        stranger = draw(st.sampled_from(draw(texts).splitlines()))
+        changes = [[" ".join(words)], [""], [lines[at]] * 2, [f"{lines[at]} (sic)"], [lines[at], stranger]]
+        lines[at : at + 1] = draw(st.sampled_from(changes))
+    return "\n".join(lines)
 
 
-@settings(max_examples=300)
+@settings(max_examples=500)
 @given(damaged_records())
 def test_a_damaged_record_gives_problems_and_never_an_exception(text):
     game = replay(parse(text))
     assert game_json("", game)["valid"] == all(problem.severity != "error" for problem in game.problems)
+    assert all(set(hand.scores) <= set(game.totals) for hand in game.hands)
     for problem in game.problems:
         assert 1 <= problem.line <= max(len(game.record.lines), 1)
         assert problem_text("f", problem, game).startswith(f"f:{problem.line}:")
