@@ -16,7 +16,7 @@ Audio: tape.mp3
 @80:00-80:30 Story: Late in the tape
 """
 # Hiss under a wavering tone, different on each side, so that the encoder has real work to do.
-_SOUND = "anoisesrc=c=pink:a=0.1:seed=1[l];sine=220,tremolo=3,aresample=48000[r];[l][r]amerge,atrim=0:5400"
+_SOUND = "anoisesrc=c=pink:a=0.1:seed=1[l];sine=220,tremolo=3,aresample=48000[r];[l][r]join=2:stereo,atrim=0:5400"
 # `codec` keeps pydub from asking for ffprobe, which pip does not install.
 _PLAIN_PYDUB = """from pydub import AudioSegment
 AudioSegment.converter = {ffmpeg!r}
@@ -35,7 +35,7 @@ def main() -> None:
 
         plain = python(_PLAIN_PYDUB.format(ffmpeg=program(), tape=str(tape), clip=str(folder / "plain.mp3")))
         print(f"plain pydub, 30 s from minute 80: {plain.seconds:.1f} s, {plain.megabytes:,.0f} MB")
-        for number, when in enumerate(("a tape never seen before", "a tape already checked")):
+        for number, when in enumerate(("a tape never read before", "a tape already attached or checked")):
             clip = run(RUMMY, "audio", "clip", record, "--story", "late", "-o", folder / f"{number}.mp3")
             print(f"  clip of {when}: {clip.seconds:.2f} s, {plain.seconds / clip.seconds:.0f}x faster")
 

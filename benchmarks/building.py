@@ -53,10 +53,19 @@ def main() -> None:
         folder = Path(name)
         usual = run(RUMMY, "build", _archive(folder / "usual", games[:_USUAL]), "-o", folder / "usual-site")
         archive, site = _archive(folder / "lifetime", games), folder / "site"
-        cold, peer = run(RUMMY, "build", archive, "-o", site), _pelican(folder / "pelican")
+        builds: list[Cost] = []
+
+        def build_afresh() -> float:
+            for derived in (archive / ".rummy", site):
+                shutil.rmtree(derived, ignore_errors=True)
+            builds.append(run(RUMMY, "build", archive, "-o", site))
+            return builds[-1].seconds
+
+        cold, peer = side_by_side([build_afresh, lambda: _pelican(Path(tempfile.mkdtemp(dir=folder))).seconds], 3)
         print(f"{_LIFETIME:,} games of {sum(map(len, games)) // _LIFETIME:,} bytes on average")
-        print(f"cold build: {cold.seconds:.1f} s, {cold.seconds / peer.seconds:.1f}x Pelican ({peer.seconds:.1f} s)")
-        print(f"  {cold.seconds / usual.seconds:.1f}x {_USUAL} games; largest process {cold.megabytes:.0f} MB")
+        print(f"cold build: {cold:.1f} s, {cold / peer:.1f}x Pelican ({peer:.1f} s)")
+        largest = max(build.megabytes for build in builds)
+        print(f"  {cold / usual.seconds:.1f}x {_USUAL} games; largest process {largest:.0f} MB")
 
         def rebuild() -> float:
             with (archive / "game-7.rummy").open("a", encoding="utf-8") as file:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-ACE, JACK, QUEEN, KING, JOKER_RANK = 1, 11, 12, 13, 14
+ACE, QUEEN, KING, JOKER_RANK = 1, 12, 13, 14
 RANKS = range(ACE, KING + 1)
 RANK_LETTERS = dict(zip(RANKS, ["A", *map(str, range(2, 11)), "J", "Q", "K"], strict=True))
 RANK_WORDS = dict(enumerate("ace two three four five six seven eight nine ten jack queen king".split(), ACE))  # noqa: SIM905

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from archive.audio.checks import is_past_the_end, past_the_end
 from archive.audio.ffmpeg import measure
-from archive.audio.media import MediaNotFound, Recording, find_media, is_inside
+from archive.audio.media import MediaNotFound, Recording, find_media, is_inside, recording_at
 from archive.audio.retiming import move_times
 from archive.audio.shifting import is_named
 from archive.errors import ArchiveError, shown
@@ -25,7 +25,8 @@ from engine.notation.tape import Side, sides_of
 
 def attach(archive: Archive, file: RecordFile, source: Path, offset: float) -> Iterator[str]:
     """Times that have no recording yet become this one's, moved by `offset`. Gives what was done, to tell the user."""
-    recording = Recording(source, *measure(source))
+    sound = measure(source)
+    recording = Recording(source, *sound)
     loose, *sides = sides_of(file.parse_readable().lines)
     if any(is_named(archive, file.path, side.file, recording) for side in sides):
         if offset:
@@ -47,6 +48,7 @@ def attach(archive: Archive, file: RecordFile, source: Path, offset: float) -> I
     if not is_inside(archive, path):
         path = _copy_in(source, archive.root / "audio")
         yield f"Copied {source.name} to {shown(path)}"
+    recording_at(archive, path, sound)
     after = _end_of_header(loose) if has_times or not sides else len(file.lines)
     file.insert(after, spell(Audio(_name_for(archive, file.path, path))))
     yield file.save()

@@ -63,15 +63,15 @@ def loose_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def recording_at(archive: Archive, path: Path) -> Recording:
-    """Raises `BadRecording`. A file that has not changed is not read again."""
+def recording_at(archive: Archive, path: Path, measured: Sound | None = None) -> Recording:
+    """Raises `BadRecording`. A file that has not changed, or has just been `measured`, is not read again."""
     note = archive.derived / "recordings" / digest_of_text(str(path))
     stamp = file_stamp(path)
     match recall(note):
         case (known_stamp, Sound() as sound) if known_stamp == stamp:
             return Recording(path, *sound)
     try:
-        sound = measure(path)
+        sound = measured or measure(path)
     except OSError as error:
         raise BadRecording(path, f"cannot be read: {cause_of(error)}") from None
     remember(note, (stamp, sound))
