@@ -5,20 +5,23 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-TIME = "document.querySelector('.player audio, #tape').currentTime"
+AUDIO = "document.querySelector('.player audio, #tape')"
+TIME = f"{AUDIO}.currentTime"
 
 
 def playing_at(page, start):
     page.wait_for_function(f"{TIME} > {start + 0.05}")
-    assert page.evaluate(TIME) < start + 3
+    assert page.evaluate(f"{AUDIO}.played.start({AUDIO}.played.length - 1)") == pytest.approx(start, abs=0.1)
 
 
 def test_a_timed_line_plays_from_its_moment_and_the_page_follows_the_tape(page, root):
     page.goto(f"{root}games/1990-christmas-eve.html")
     page.get_by_role("link", name="Play from 1:10").click()
     playing_at(page, 70.4)
+    expect(page.locator(".heard")).to_have_count(1)
+    page.evaluate(f"{AUDIO}.pause(); {TIME} = 71.6")
     expect(page.locator(".heard")).to_contain_text("Mom draws")
-    expect(page.locator("#h2 .said")).to_contain_text(re.compile("^(Mom|June)"))
+    expect(page.locator("#h2 .said")).to_contain_text("Mom discards 2♦")
     assert page.locator(".wave .hand-mark").count() == 2 and page.locator(".wave .story-mark").count() == 1
 
 
@@ -57,7 +60,6 @@ def test_serve_seeks_and_rebuilds_on_a_change(page, running, write, tape):
     page.get_by_role("link", name="Play from 0:08").click()
     playing_at(page, 8)
     write("talk.rummy", "Title: After\n")
-    page.wait_for_timeout(100)
     for _ in range(100):
         if "After" in page.request.get(page.url).text():
             return
