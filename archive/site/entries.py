@@ -40,7 +40,7 @@ class Entry:
     frame: int = 0
     cue: Cue | None = None
     photo: str = ""
-    sic: bool = False
+    is_at_fault: bool = False
     problems: list[Problem] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
 
@@ -122,7 +122,8 @@ class EntryMaker:
                 entry = talk_entry(line) or self._play_entry(line)
                 player = None if says == s.GAP else player
             if entry:
-                entry.frame, entry.sic = frame, line.sic
+                entry.frame = frame
+                entry.is_at_fault = bool(hand and hand.failure and hand.failure.line is line)
                 entry.seat = seats.index(entry.who) if entry.who in seats else -1
                 yield entry
 

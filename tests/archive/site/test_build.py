@@ -29,6 +29,13 @@ def test_a_broken_hand_is_marked_and_an_unreadable_record_withheld(home, write, 
     assert "has an error" not in page(home, "games/good.html") and not (home / "site/games/typo.html").exists()
 
 
+def test_the_turn_at_fault_is_pointed_out(home, write, rummy):
+    write("game.rummy", "Rules: dirty-dora\nPlayers: A, B\nHand 1\nA: draw, discard 2C\nB: take 9S\nA: draw\n")
+    rummy("build")
+    turns = page(home, "games/game.html").split('class="turn"')[1:]
+    assert ["The error is in this line." in turn for turn in turns] == [False, True, False]
+
+
 def test_addresses_are_distinct_plain_and_do_not_change_as_games_come(home, write, rummy):
     names = [
         "eve.rummy",
