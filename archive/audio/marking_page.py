@@ -45,13 +45,17 @@ class MarkingPage:
             return send_file(self._files[name], request.environ, mimetype=mimetype)
         if name != "act" or request.method != "POST":
             raise NotFound
+        asked = request.get_json()
         with self._one_at_a_time:
             answer = {
                 "file": self.marking.file.path.name,
-                "error": self._act(request.get_json()),
+                "error": self._act(asked),
                 **self.marking.state(),
             }
-        return Response(json.dumps(answer), mimetype="application/json")
+        response = Response(json.dumps(answer), mimetype="application/json")
+        if asked["action"] == "finish":
+            response.call_on_close(self.finished.set)  # Any sooner, and the command could end with the answer unsent.
+        return response
 
     def _act(self, asked: Any) -> str:
         marking = self.marking
@@ -64,7 +68,7 @@ class MarkingPage:
                 "bleep": lambda: marking.bleep(time),
                 "private": lambda: marking.private(time),
                 "undo": marking.undo,
-                "finish": self.finished.set,
+                "finish": lambda: None,
             }
             if not math.isfinite(time):
                 raise BadRequest
