@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from benchmarks._transcriptions import HIDINGS, hidden, scores_only
-from engine import parse, replay
 from engine.analysis.misses import misses_in
 from engine.analysis.results import Analysis, Remark
 from engine.analysis.story import Story
@@ -95,7 +94,3 @@ def calibration(games: Iterable[tuple[Analysis, str | None]]) -> list[tuple[int,
         for said in fifths
         if said
     ]
-
-
-def replayed(text: str) -> Replay:
-    return replay(parse(text), advise=False)

@@ -10,7 +10,7 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-from engine import parse, replay
+from benchmarks._transcriptions import replayed, with_line
 from engine.cards import DECK, Card
 from engine.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
 from engine.notation.spelling import spell
@@ -28,16 +28,14 @@ class Planted(NamedTuple):
 
 def planted_breaks(text: str, random: Random) -> Iterator[Planted]:
     """One record for each kind of break that this game has a place for."""
-    game = replay(parse(text), advise=False)
+    game = replayed(text)
     places: dict[Code, list[tuple[Line, Statement]]] = {}
     for hand in game.hands:
         for line, code, says in _breaks_in(hand, is_first=hand is game.hands[0]):
             places.setdefault(code, []).append((line, says))
     for code, options in places.items():
         line, says = random.choice(options)
-        lines = text.splitlines()
-        lines[line.number - 1] = spell(says)
-        yield Planted("\n".join(lines) + "\n", line.number, code)
+        yield Planted(with_line(text, line.number, spell(says)), line.number, code)
 
 
 def _breaks_in(hand: HandResult, *, is_first: bool) -> Iterator[tuple[Line, Code, Statement]]:

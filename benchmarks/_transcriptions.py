@@ -15,6 +15,7 @@ from engine.notation.places import card_places
 from engine.notation.spelling import spell
 from engine.notation.statements import Dealt, Figures, Statement, Turn
 from engine.problems import Fix
+from engine.replay.results import Replay
 
 
 class Hiding(NamedTuple):
@@ -34,9 +35,19 @@ HIDINGS = {
 }
 
 
+def replayed(text: str) -> Replay:
+    return replay(parse(text), advise=False)
+
+
+def with_line(text: str, number: int, new: str) -> str:
+    lines = text.splitlines()
+    lines[number - 1] = new
+    return "\n".join(lines) + "\n"
+
+
 def hidden(text: str, hiding: Hiding, seed: int) -> str:
     random = Random(seed)
-    game = replay(parse(text), advise=False)
+    game = replayed(text)
     assert game.rules
     lines = [line.text for line in game.record.lines]
     for hand in game.hands:
@@ -108,6 +119,5 @@ def misread(text: str, random: Random) -> tuple[str, Fix]:
         suit = random.choice(SUITS.replace(suit, ""))
     else:
         rank = random.choice([other for other in (rank - 1, rank + 1) if 1 <= other <= KING])
-    lines = [line.text for line in record.lines]
-    lines[line.number - 1] = at.place.replaced(line.text, card_of(rank, suit).code)
-    return "\n".join(lines) + "\n", Fix(line.number, line.text, "")
+    slipped = at.place.replaced(line.text, card_of(rank, suit).code)
+    return with_line(text, line.number, slipped), Fix(line.number, line.text, "")

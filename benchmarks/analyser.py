@@ -19,10 +19,10 @@ from benchmarks._game_trials import (
     careless_game,
     claims,
     false_moments,
-    replayed,
     with_less_written,
 )
 from benchmarks._solver_trials import large_position, small_position, solver_agrees
+from benchmarks._transcriptions import replayed
 from engine.analysis.results import Analysis, total_luck
 from engine.analysis.solver import best_play
 from engine.rules import BUILT_IN, with_option

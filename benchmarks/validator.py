@@ -10,7 +10,7 @@ from statistics import median
 from time import process_time
 
 from benchmarks._rule_breaks import planted_breaks
-from benchmarks._transcriptions import HIDINGS, hidden, misread
+from benchmarks._transcriptions import HIDINGS, hidden, misread, replayed
 from engine import parse, replay
 from engine.problems import Code
 from engine.replay.results import Replay
@@ -45,7 +45,7 @@ def _breaks(texts: list[str]) -> Iterator[str]:
     missed: Counter[Code] = Counter()
     for seed, text in enumerate(texts):
         for broken, line, code in planted_breaks(text, Random(seed)):
-            errors = [p for p in replay(parse(broken), advise=False).problems if p.severity == "error"]
+            errors = [p for p in replayed(broken).problems if p.severity == "error"]
             planted[code] += 1
             missed[code] += [(error.line, error.code) for error in errors] != [(line, code)]
     right = planted.total() - missed.total()

@@ -40,8 +40,6 @@ def rank_named(text: str) -> int | None:
 
 def card_named(text: str) -> Card | None:
     """`QS`, `Q♠`, `queen of spades`, `joker`, `7?` or `?`."""
-    if card := CARD_NAMES.get(text.lower()):
-        return card
     match text.lower().split():
         case [name]:
             return CARD_NAMES.get(name)

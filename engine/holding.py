@@ -115,7 +115,7 @@ class Holding(NamedTuple):
 
 def _best_match(cards: Iterable[Card], card: Card) -> Card | None:
     """The held card that may be spent as `card` without closing any possibility, if there is one."""
-    matches = {held for held in set(cards) if held.faces & card.faces}
+    matches = {held for held in cards if held.faces & card.faces}
     if len(matches) == 1:
         return matches.pop()
     if matches and card.known:

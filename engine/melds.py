@@ -69,7 +69,7 @@ def why_no_spread(pack: Pack, cards: tuple[Named, ...]) -> str:
 
 
 def _naturals(spread: Spread) -> int:
-    return len([played for played in spread.cards if played.card.faces & played.stands_for.faces])
+    return sum(not played.is_stand_in for played in spread.cards)
 
 
 def _common_ranks(faces: list[int]) -> list[Card]:

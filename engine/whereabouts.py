@@ -83,10 +83,8 @@ def put_on_table(position: Position, cards: Sequence[Card]) -> list[Card]:
         position.tabled += tuple(cards)
         return played
     # Known cards go first, so that the others have fewer cards to be.
-    for known in (True, False):
-        for index, card in enumerate(cards):
-            if card.known is known:
-                played[index] = give_up(position, position.seat, card)
+    for index in sorted(range(len(cards)), key=lambda index: not cards[index].known):
+        played[index] = give_up(position, position.seat, cards[index])
     position.tabled += tuple(played)
     for card in played:
         if not card.known or played.count(card) > held.count(card):

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from archive.audio.checks import is_past_the_end, past_the_end
 from archive.audio.ffmpeg import measure
-from archive.audio.media import MediaNotFound, Recording, find_media, is_inside, recording_at
+from archive.audio.media import MediaNotFound, Recording, find_media, is_inside, remember_sound
 from archive.audio.retiming import move_times
 from archive.audio.shifting import is_named
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive
+from archive.folder import Archive, file_stamp
 from archive.record_file import RecordFile
 from archive.saving import replacing
 from engine.notation.spelling import spell
@@ -48,7 +48,7 @@ def attach(archive: Archive, file: RecordFile, source: Path, offset: float) -> I
     if not is_inside(archive, path):
         path = _copy_in(source, archive.root / "audio")
         yield f"Copied {source.name} to {shown(path)}"
-    recording_at(archive, path, sound)
+    remember_sound(archive, path, file_stamp(path), sound)
     after = _end_of_header(loose) if has_times or not sides else len(file.lines)
     file.insert(after, spell(Audio(_name_for(archive, file.path, path))))
     yield file.save()

@@ -63,16 +63,23 @@ def loose_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def recording_at(archive: Archive, path: Path, measured: Sound | None = None) -> Recording:
-    """Raises `BadRecording`. A file that has not changed, or has just been `measured`, is not read again."""
-    note = archive.derived / "recordings" / digest_of_text(str(path))
+def _note_of(archive: Archive, path: Path) -> Path:
+    return archive.derived / "recordings" / digest_of_text(str(path))
+
+
+def remember_sound(archive: Archive, path: Path, stamp: str, sound: Sound) -> None:
+    remember(_note_of(archive, path), (stamp, sound))
+
+
+def recording_at(archive: Archive, path: Path) -> Recording:
+    """Raises `BadRecording`. A file that has not changed is not read again."""
     stamp = file_stamp(path)
-    match recall(note):
+    match recall(_note_of(archive, path)):
         case (known_stamp, Sound() as sound) if known_stamp == stamp:
             return Recording(path, *sound)
     try:
-        sound = measured or measure(path)
+        sound = measure(path)
     except OSError as error:
         raise BadRecording(path, f"cannot be read: {cause_of(error)}") from None
-    remember(note, (stamp, sound))
+    remember_sound(archive, path, stamp, sound)
     return Recording(path, *sound)

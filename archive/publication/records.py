@@ -16,7 +16,7 @@ from archive.publication.plan import Entry, Notice, Tape, withheld_notice
 from archive.publication.redaction import Redacted, SidePlan, redact
 from archive.publication.wishes import fault_of
 from archive.record_file import read_record
-from engine.notation.statements import Line, Photo, TitleLine
+from engine.notation.statements import Line, Photo
 
 
 class RecordPlan(NamedTuple):
@@ -71,7 +71,7 @@ def clear(plan: RecordPlan) -> Cleared:
         return pictures[-1].name
 
     redacted = None if fault_of(record) else redact(record, plan.sides, publish_photo)
-    if redacted and all(isinstance(line.says, TitleLine | None) for line in redacted.record.lines):
+    if redacted and not redacted.record.has_key:
         return Cleared(None, [], [*notices, Notice(f"{shown(plan.path)} has nothing left to publish")])
     if fault := fault_of(redacted.record if redacted else record):
         return Cleared(None, [], [withheld_notice(plan.path, fault)])

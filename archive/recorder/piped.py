@@ -12,7 +12,7 @@ from archive.record_file import ChangedElsewhere
 from archive.recorder.scorebook import Scorebook
 from archive.reports import headline, printable
 from engine.notation.record import split_lines
-from engine.notation.statements import TitleLine, Winner
+from engine.notation.statements import Winner
 from engine.problems import Code, Problem, has_errors
 from engine.replay.results import Replay
 
@@ -77,7 +77,7 @@ def _append(book: Scorebook, waiting: list[str], number: int, text: str) -> list
 
 def _has_no_key(game: Replay) -> bool:
     is_too_large = any(problem.code is Code.TOO_LARGE for problem in game.problems)
-    return not is_too_large and all(isinstance(line.says, TitleLine | None) for line in game.record.lines)
+    return not is_too_large and not game.record.has_key
 
 
 def _is_premature(book: Scorebook, problem: Problem) -> bool:

@@ -89,6 +89,10 @@ def _out_by_taking(turn: Turn, count: int) -> Plan | None:
         return None
 
 
+def _before_discarding(turn: Turn, discard: Card) -> Holding:
+    return Holding((*turn.end.hands[turn.seat].visible(), discard))
+
+
 def _missed_lay(turn: Turn, card: Card, wants: Wants) -> Iterator[Miss]:
     is_wild = turn.end.pack.could_be_wild(card)
     if card.known and (card.faces & (wants.in_sets | wants.in_runs) or (is_wild and wants.has_room)):
@@ -96,7 +100,7 @@ def _missed_lay(turn: Turn, card: Card, wants: Wants) -> Iterator[Miss]:
         known = as_known(before, turn.doubtful_after)
         if card not in known.hand.cards:
             # It was one of the unknown cards, until it was thrown.
-            known.set_hand(turn.seat, Holding((*turn.end.hands[turn.seat].visible(), card)))
+            known.set_hand(turn.seat, _before_discarding(turn, card))
         if known.obligation and known.hand.size == 2 and any(spread.kind == "loose" for spread in known.spreads):
             return  # That would leave only the card just taken, and whether it could go anywhere is a guess.
         for lay in lay_candidates(known):
@@ -108,13 +112,12 @@ def _missed_lay(turn: Turn, card: Card, wants: Wants) -> Iterator[Miss]:
 
 def _missed_points(turn: Turn, discard: Card, wants: Wants) -> Iterator[Miss]:
     """With the same discard, so that whatever could have been played is what was caught."""
-    kept = turn.end.hands[turn.seat]
-    glance = Glance(turn.end.pack, kept.visible())
+    glance = Glance(turn.end.pack, turn.end.hands[turn.seat].visible())
     if not glance.wilds and not glance.playable(wants):
         return
     before = turn.moments[-2].position
     known = as_known(before, turn.doubtful_after)
-    known.set_hand(turn.seat, Holding((*kept.visible(), discard)))
+    known.set_hand(turn.seat, _before_discarding(turn, discard))
     plan = best_play(known, discard)
     if plan and plan.points > 0 and (plan.end.out is None or _may_judge_going_out(before, turn.doubtful_after)):
         yield Miss("missed-points", turn, before, plan.moves, plan.points)

@@ -149,8 +149,7 @@ class Options:
 
     def _runs(self, suit: str, longest: int) -> Iterator[Option]:
         places = run_places(self.pack.rules)
-        ranks = {card.rank for card in self._kind_of if card.suit == suit}
-        held = [(place - 1) % len(RANKS) + 1 in ranks for place in range(len(RANKS) + SMALLEST_SPREAD)]
+        held = [card_at(place, suit) in self._kind_of for place in range(len(RANKS) + SMALLEST_SPREAD)]
         for low in RANKS:
             if low not in places or sum(held[low : low + SMALLEST_SPREAD]) + self.wilds < SMALLEST_SPREAD:
                 continue

@@ -88,6 +88,7 @@ class LineReader:
         self.players: dict[str, str] = {}
         for name in players:
             self.players.setdefault(fold(name), name)
+        # Those whose lines may take the short cut in `read`. A hidden name needs its brackets checked.
         self._names = {name for name in self.players.values() if "[[" not in name and "]]" not in name}
         # Who bare figures belong to. None once the seats have changed.
         self.bare_order: tuple[str, ...] | None = None

@@ -71,6 +71,11 @@ class Record:
         return ((line, line.says.text) for line in self.lines if isinstance(line.says, Field) and line.says.key == key)
 
     @property
+    def has_key(self) -> bool:
+        """False if it has nothing but a title line, remarks and blank lines."""
+        return not all(isinstance(line.says, TitleLine | None) for line in self.lines)
+
+    @property
     def has_game(self) -> bool:
         """False for a tape of stories, which needs no players or rules."""
         return bool(self.hands) or any(isinstance(line.says, Figures | Winner) for line in self.opening)
@@ -133,9 +138,7 @@ class _Gatherer:
         for number, text in enumerate(self.texts, 1):
             line = self.reader.read(number, text, title_allowed=nothing_yet)
             nothing_yet = nothing_yet and line.says is None
-            if type(line.says) is Turn and self.play_has_begun and record.hands and not (self.closed_by or line.time):
-                record.hands[-1].lines.append(line)  # Most lines are this, and need none of `_place`'s checks.
-            elif line.says is not None:
+            if line.says is not None:
                 line = self._place(line)
             record.lines.append(line)
             if len(record.hands) > MOST_HANDS:

@@ -8,7 +8,7 @@ from itertools import islice
 from engine.notation.lines import LineReader
 from engine.notation.record import HandRecord, Record
 from engine.notation.statements import Unreadable
-from engine.problems import Code, Fix
+from engine.problems import Code, Fix, has_errors
 from engine.replay.hand import Setting, replay_hand
 from engine.replay.results import HandResult
 from engine.replay.slips import possible_slips
@@ -31,7 +31,8 @@ def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, 
     for fix in islice({(slip.fix.line, slip.fix.text): slip.fix for slip in slips}.values(), _MOST_TRIALS):
         if trial := _replayed_with(fix, hand, reader, setting):
             lines_left -= trial.failure.line.number - hand.heading.number if trial.failure else len(hand.lines)
-            found += [fix] if _is_sound(trial) else []
+            if _is_sound(trial):
+                found.append(fix)
         if len(found) == MOST_REPAIRS or (found and lines_left < 0):
             break
     return tuple(found)
@@ -51,4 +52,5 @@ def _replayed_with(fix: Fix, hand: HandRecord, reader: LineReader, setting: Sett
 
 def _is_sound(trial: HandResult) -> bool:
     doubts = (Code.UNCONFIRMED, Code.BAD_DEAL)
-    return not any(p.severity == "error" or (p.severity == "warning" and p.code in doubts) for p in trial.problems)
+    in_doubt = any(problem.severity == "warning" and problem.code in doubts for problem in trial.problems)
+    return not has_errors(trial.problems) and not in_doubt

@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from benchmarks._game_trials import bot_wins, replayed
+from benchmarks._game_trials import bot_wins
 from benchmarks._solver_trials import random_rules, small_position
+from benchmarks._transcriptions import replayed
 from engine import parse, replay
 from engine.analysis.solver import way_out
 from engine.bots import random_bot, simple_bot

@@ -1,5 +1,5 @@
-from benchmarks._game_trials import replayed
 from benchmarks._solver_trials import brute_force, every_move, small_position
+from benchmarks._transcriptions import replayed
 from engine.cards import in_order, show_cards
 from engine.legal import legal_moves
 from engine.moves import Draw, Take

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from benchmarks._transcriptions import misread
+from benchmarks._transcriptions import misread, with_line
 from engine import parse, replay
 from engine.rules import BUILT_IN
 from engine.simulate import simulate
@@ -23,9 +23,7 @@ Score: Mom 390, Dad 0, Gran 15
 
 
 def mended(text, fix):
-    lines = text.splitlines()
-    lines[fix.line - 1] = fix.text
-    return "\n".join(lines) + "\n"
+    return with_line(text, fix.line, fix.text)
 
 
 def only_problem(text):

@@ -5,6 +5,7 @@
   const { element, icon } = rummy;
   const tapes = JSON.parse(document.getElementById("tapes").textContent);
   const stretchOf = ({ dataset }) => ({ sound: dataset.sound, start: Number(dataset.start), end: Number(dataset.end) });
+  // Latest first, because older tablets have no findLast.
   const cues = [...document.querySelectorAll("a.cue")]
     .map((link) => ({ ...stretchOf(link), line: link.parentElement }))
     .sort((one, other) => one.start - other.start)

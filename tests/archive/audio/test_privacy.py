@@ -35,8 +35,8 @@ GAME = """
 
 @pytest.fixture
 def site(home, rummy):
-    def build(status=0):
-        assert rummy("build").exit_code == status
+    def build():
+        assert rummy("build").exit_code == 0
         return published_bytes(home / "site")
 
     return build

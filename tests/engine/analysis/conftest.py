@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from archive.analysing import analyse_game
-from benchmarks._game_trials import replayed
+from benchmarks._transcriptions import replayed
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from benchmarks._game_trials import replayed
 from benchmarks._solver_trials import large_position, small_position, solver_agrees
+from benchmarks._transcriptions import replayed
 from engine.analysis import choosing
 from engine.analysis.solver import best_play, way_out
 from engine.play import play
