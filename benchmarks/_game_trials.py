@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from benchmarks._transcriptions import HIDINGS, hidden, scores_only
+from benchmarks._transcriptions import HIDINGS, Hiding, hidden, scores_only
 from engine.analysis.misses import misses_in
 from engine.analysis.results import Analysis, Remark
 from engine.analysis.story import Story
@@ -45,7 +45,9 @@ def careless_game(rules: Rules, players: int, seed: int) -> str:
 
 
 def with_less_written(text: str, seed: int) -> list[str]:
-    return [*(hidden(text, hiding, seed) for hiding in HIDINGS.values() if hiding.scores), scores_only(text)]
+    partly_seen = Hiding(blurred_hands=0.2, blurred_discards=0.2, blurred_plays=0.2)
+    hidings = [*(hiding for hiding in HIDINGS.values() if hiding.scores), partly_seen]
+    return [*(hidden(text, hiding, seed) for hiding in hidings), scores_only(text)]
 
 
 def false_moments(full: Analysis, vague: Analysis) -> list[Remark]:

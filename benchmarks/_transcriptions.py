@@ -24,6 +24,7 @@ class Hiding(NamedTuple):
     blurred_discards: float = 0  # the share written as `?` or `7?`
     blurred_plays: float = 0
     scores: bool = True
+    blurred_hands: float = 0  # of the cards dealt and drawn
 
 
 HIDINGS = {
@@ -75,6 +76,8 @@ class _Hider(NamedTuple):
                 if player != finds_wild:
                     return Dealt(player, cards[:1], ())
                 return Dealt(player, (cards[0], *[UNKNOWN] * (len(cards) - 2), cards[-1]))
+            case Dealt(player, (face_up, *middle, last)) if share := self.hiding.blurred_hands:
+                return Dealt(player, (face_up, *(self._blurred(card, share) for card in middle), last))
             case Turn(player, moves):
                 return Turn(player, tuple(map(self._move, moves)))
             case Figures() if not self.hiding.scores:
@@ -86,6 +89,8 @@ class _Hider(NamedTuple):
         match move:
             case Draw() if hiding.onlooker:
                 return Draw()
+            case Draw(card) if hiding.blurred_hands:
+                return Draw(self._blurred(card, hiding.blurred_hands))
             case Discard(card):
                 return Discard(self._blurred(card, hiding.blurred_discards))
             case Take(cards) if hiding.left_open and cards:
