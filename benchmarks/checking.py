@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import io
+import multiprocessing
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
@@ -23,7 +25,7 @@ from engine.notation.statements import Turn
 from engine.rules import BUILT_IN
 from engine.simulate import simulate
 
-_ROUNDS = 5
+_ROUNDS = 11
 _GAMES_IN_A_ROUND = 40
 
 
@@ -39,31 +41,33 @@ def _chess_games(count: int) -> tuple[str, int]:
     return "\n\n".join(games), half_moves
 
 
-def _per_cpu_second(count: int, work: Callable[[], object]) -> float:
-    started = process_time()
-    work()
-    return count / (process_time() - started)
+def _in_a_new_process(work: Callable[..., float], *arguments: object) -> float:
+    """Making the games filled this process's caches, which would flatter the timing."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
-def _read_chess(pgn: str) -> None:
-    games = io.StringIO(pgn)
+def _seconds_to_read_chess(pgn: str) -> float:
+    games, started = io.StringIO(pgn), process_time()
     while chess.pgn.read_game(games):
         pass
+    return process_time() - started
 
 
-def _check(folder: Path) -> None:
+def _seconds_to_check(folder: str) -> float:
+    started = process_time()
     with redirect_stdout(io.StringIO()) as report, suppress(SystemExit):
-        rummy(["check", str(folder)])
+        rummy(["check", folder])
     assert "error" not in report.getvalue()
+    return process_time() - started
 
 
 def _actions_per_second(rounds: list[list[str]]) -> float:
-    """Each round has games that the process has not seen, so that nothing remembered flatters it."""
     texts = rounds.pop()
     with tempfile.TemporaryDirectory() as folder:
         for number, text in enumerate(texts):
             Path(folder, f"{number}.rummy").write_text(text, "utf-8")
-        seconds = 1 / _per_cpu_second(1, partial(_check, Path(folder)))
+        seconds = _in_a_new_process(_seconds_to_check, folder)
     turns = (line.says for text in texts for line in parse(text).lines if isinstance(line.says, Turn))
     return sum(not isinstance(move, EndTurn) for turn in turns for move in turn.moves) / seconds
 
@@ -74,15 +78,18 @@ def _games(name: str, label: str) -> list[str]:
 
 def main() -> None:
     pgn, half_moves = _chess_games(300)
-    peer = partial(_per_cpu_second, half_moves, partial(_read_chess, pgn))
+
+    def peer() -> float:
+        return half_moves / _in_a_new_process(_seconds_to_read_chess, pgn)
+
     for name in ("hillbilly", "dirty-dora"):
         known = [_games(name, f"known {number}") for number in range(_ROUNDS)]
         watched = [
             [hidden(text, HIDINGS["onlooker"], 0) for text in _games(name, f"onlooker {number}")]
             for number in range(_ROUNDS)
         ]
-        trials = [peer, partial(_actions_per_second, known), partial(_actions_per_second, watched)]
-        theirs, *ours = side_by_side(trials, _ROUNDS)
+        rates = [partial(_actions_per_second, rounds) for rounds in (known, watched)]
+        theirs, *ours = side_by_side([peer, *rates], _ROUNDS)
         for kind, rate in zip(("every card known", "as an onlooker"), ours, strict=True):
             print(f"{name}, {kind}: {rate:,.0f} actions a second, {rate / theirs:.2f}x python-chess ({theirs:,.0f})")
     with tempfile.TemporaryDirectory() as folder:
