@@ -1,4 +1,4 @@
-"""Builds the site: the plan, then the sound, then each record's pages, then the pages that span the archive."""
+"""Builds the site: the plan, what is withdrawn, the sound, each record's pages, the other pages, and the audit."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,15 +19,20 @@ from archive.audio.copies import Copy, discard_others, playable_copy
 from archive.audio.ffmpeg import BadRecording
 from archive.caching import digest_of_text, recall, remember
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive, file_stamp
+from archive.folder import RECORD_ENDINGS, Archive, file_stamp, root_of
+from archive.publication.audit import Auditor
 from archive.publication.plan import Notice, Plan, Tape, make_plan
 from archive.publication.records import RecordPlan, clear, record_plan, sound_name
+from archive.publication.redaction import redact_settings
+from archive.publication.site_folder import SiteFolder
+from archive.publication.withdrawal import audit, other_site_warnings, withdraw
 from archive.saving import locked
+from archive.settings import SETTINGS_NAME
 from archive.site.album_pages import album_files
 from archive.site.game_pages import game_files
-from archive.site.output import SiteFolder
 from archive.site.published import Files, GameCard, Published, Sound
 from archive.site.theme import Theme
+from archive.sites import is_built_site, refuse_inside_site
 
 Progress = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
 
@@ -42,6 +48,7 @@ class Built(NamedTuple):
 
 
 class _Job(NamedTuple):
+    source: str
     plan: RecordPlan
     sounds: dict[str, Sound]
 
@@ -49,31 +56,100 @@ class _Job(NamedTuple):
 class _Made(NamedTuple):
     """What is remembered of a record's pages, so that they need not be made again."""
 
+    source: str
     card: GameCard | None
     notices: list[Notice]
     stamps: dict[str, str]  # of each of its files in the site
 
 
-def build(archive: Archive, output: Path, progress: Progress) -> Built:
+def chosen_for_building(folder: Path | None) -> tuple[Archive, Path | None]:
+    """Return the archive that a folder belongs to, and the folder itself if that is only a part of the archive."""
+    root = _root_for(folder)
+    refuse_inside_site(root)
+    archive, named = Archive.at(root), Path(os.path.normpath((folder or root).absolute()))
+    if not (root / SETTINGS_NAME).exists():
+        archive = replace(archive, wider=_archive_around(root))
+    return archive, None if named == root else named
+
+
+def default_site(folder: Path | None) -> Path:
+    """Return the archive's own site from anywhere inside the archive, and from outside it one in this folder."""
+    root = _root_for(folder)
+    return Path(os.path.relpath(root / "site")) if Path.cwd().is_relative_to(root) else Path("site")
+
+
+def _root_for(folder: Path | None) -> Path:
+    root = root_of(folder or Path())
+    if folder or (root / SETTINGS_NAME).exists() or is_built_site(root / "site"):
+        return root
+    return next((around for around in root.parents if _has_been_built(around)), root)
+
+
+def _has_been_built(folder: Path) -> bool:
+    return (folder / ".rummy").is_dir() and is_built_site(folder / "site")
+
+
+def _archive_around(root: Path) -> Path | None:
+    """With no settings to mark its top, a folder is part of the current one if that is plainly an archive too."""
+    here = Path.cwd()
+    is_an_archive = (here / ".rummy").is_dir() or any(any(here.glob(f"*{ending}")) for ending in RECORD_ENDINGS)
+    return here if here in root.parents and is_an_archive else next(filter(_has_been_built, root.parents), None)
+
+
+def build(archive: Archive, output: Path, progress: Progress, only: Path | None = None) -> Built:
+    """If this raises, the site is unfinished and must not be uploaded."""
     if archive.root.resolve().is_relative_to(output.resolve()):
         raise ArchiveError(f"{shown(output)} holds the archive itself; give the site a folder of its own with -o")
     with locked(archive.root, "build", wait=600), locked(output, "site", wait=600):
         site = SiteFolder(output)
-        plan = make_plan(archive)
-        sounds = _publish_sound(archive, plan, site, progress)
-        jobs = []
-        for entry in plan.entries:
-            if entry.is_published:
-                record = record_plan(archive, entry)
-                jobs.append(_Job(record, {side.sound: sounds[side.sound] for side in record.sides if side.sound}))
-        maker = _PageMaker(archive)
-        made = _publish_records(maker, jobs, site, progress)
+        plan = make_plan(archive, only)
+        public = replace(archive, settings=redact_settings(archive.settings, plan.names))
+        cache = _PageCache(archive, site)
+        sources = _sources(plan, public)
+        sounds = {f"sound/{sound_name(tape)}" for tape in plan.tapes if tape.is_published}
+        assets = {address for address in site.built if address.startswith("assets/")}
+        withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
+        heard = _publish_sound(archive, plan, site, progress)
+        if len(heard) < len(sounds):
+            sources = _sources(plan, public)  # A tape has failed, so its records go without it.
+            withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
+        jobs = [
+            _Job(source, record, {side.sound: heard[side.sound] for side in record.sides if side.sound})
+            for source, record in sources.items()
+        ]
+        maker = _PageMaker(public)
+        made = _publish_records(maker, jobs, cache, progress)
         cards = [pages.card for pages in made if pages.card]
         for files in album_files(cards, maker.theme):
             site.write(files)
         site.finish()
-    notices = [*plan.notices, *(notice for pages in made for notice in pages.notices)]
-    return Built(len(cards), len(plan.entries) - len(cards), notices)
+        audit(auditor := Auditor(plan), site)
+        other_sites = list(other_site_warnings(auditor, output))
+    notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *other_sites]
+    return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices)
+
+
+def _sources(plan: Plan, public: Archive) -> dict[str, RecordPlan]:
+    """Return the records to publish, each under a key that changes if anything more of it could be private."""
+    records = (record_plan(plan, entry) for entry in plan.entries if entry.is_published)
+    return {digest_of_text(public.settings.source, repr(record)): record for record in records}
+
+
+class _PageCache:
+    """The pages that the last build of a site made from each record."""
+
+    def __init__(self, archive: Archive, site: SiteFolder) -> None:
+        self.site = site
+        self.path = archive.derived / "pages" / digest_of_text(str(site.path.resolve()))
+        self.known: dict[str, _Made] = recall(self.path) or {}
+        self.intact = {
+            key: pages
+            for key, pages in self.known.items()
+            if all(file_stamp(site.path / address) == stamp for address, stamp in pages.stamps.items())
+        }
+
+    def still_right(self, sources: Container[str]) -> Iterator[str]:
+        return (address for pages in self.intact.values() if pages.source in sources for address in pages.stamps)
 
 
 def _cores() -> int:
@@ -112,7 +188,7 @@ class _PageMaker:
         self.theme = Theme(archive.settings, archive.root / "templates")
 
     def make(self, job: _Job) -> tuple[Files, GameCard | None, list[Notice]]:
-        redacted, pictures, notices = clear(job.plan)
+        redacted, pictures, notices, _ = clear(job.plan)
         if redacted is None:
             return {}, None, notices
         game = self.archive.replay(redacted.record)
@@ -121,34 +197,30 @@ class _PageMaker:
                 place = f"{shown(job.plan.path)}:{problem.line}"
                 notices.append(Notice(f"{place}: error[{problem.code}]: {problem.message}", is_error=True))
         sizes = {picture.name: picture.size for picture in pictures}
-        published = Published(self.archive.name_of(job.plan.path), game, redacted.text, job.sounds, sizes)
+        published = Published(job.plan.name, game, redacted.text, job.sounds, sizes)
         files, card = game_files(published, analyse_game(game, self.archive.derived), self.theme)
         for picture in pictures:
             files |= {f"photos/{picture.name}": picture.large, f"photos/small/{picture.name}": picture.small}
         return files, card, notices
 
 
-def _publish_records(maker: _PageMaker, jobs: list[_Job], site: SiteFolder, progress: Progress) -> list[_Made]:
-    cache = maker.archive.derived / "pages" / digest_of_text(str(site.path.resolve()))
-    known: dict[str, _Made] = recall(cache) or {}
+def _publish_records(maker: _PageMaker, jobs: list[_Job], cache: _PageCache, progress: Progress) -> list[_Made]:
+    site = cache.site
     # Notices name files from the current folder, so that is part of the key too.
     setting = maker.theme.stamp() + str(Path.cwd())
-    keys = [digest_of_text(setting, repr(job)) for job in jobs]
-    made = {key: known[key] for key in keys if key in known and _is_intact(known[key], site)}
+    keys = [digest_of_text(setting, job.source, repr(job.sounds)) for job in jobs]
+    made = {key: cache.intact[key] for key in keys if key in cache.intact}
     site.keep({address for pages in made.values() for address in pages.stamps})
     to_do = {key: job for key, job in zip(keys, jobs, strict=True) if key not in made}
     with progress("Making pages", len(to_do)) as advance:
         for key, (files, card, notices) in zip(to_do, _make_all(maker, list(to_do.values())), strict=True):
             site.write(files)
-            made[key] = _Made(card, notices, {address: file_stamp(site.path / address) for address in files})
+            stamps = {address: file_stamp(site.path / address) for address in files}
+            made[key] = _Made(to_do[key].source, card, notices, stamps)
             advance(1)
-    if made.keys() != known.keys() or to_do:
-        remember(cache, made)
+    if made.keys() != cache.known.keys() or to_do:
+        remember(cache.path, made)
     return [made[key] for key in keys]
-
-
-def _is_intact(pages: _Made, site: SiteFolder) -> bool:
-    return all(file_stamp(site.path / address) == stamp for address, stamp in pages.stamps.items())
 
 
 def _make_all(maker: _PageMaker, jobs: Sequence[_Job]) -> Iterator[tuple[Files, GameCard | None, list[Notice]]]:

@@ -31,22 +31,25 @@ def digest_of_text(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:20]
 
 
-def _seal(body: bytes) -> bytes:
-    return hashlib.sha256(program_stamp().encode() + body).digest()
+def _seal(body: bytes, edition: str) -> bytes:
+    return hashlib.sha256((edition or program_stamp()).encode() + body).digest()
 
 
-def recall(path: Path) -> Any:
+def recall(path: Path, edition: str = "") -> Any:
     """What `remember` left there, or None."""
     with suppress(OSError, pickle.UnpicklingError):
         content = path.read_bytes()
         seal, body = content[:32], content[32:]
-        if seal == _seal(body):
+        if seal == _seal(body, edition):
             return _PlainDataOnly(io.BytesIO(body)).load()
     return None
 
 
-def remember(path: Path, value: object) -> None:
-    """Keeps built-in values, and this project's named tuples and dataclasses. Failing to is no error."""
+def remember(path: Path, value: object, edition: str = "") -> None:
+    """Keeps built-in values, and this project's named tuples and dataclasses. Failing to is no error.
+
+    With an `edition`, built-in values outlive this version of the program, for as long as the edition stays the same.
+    """
     body = pickle.dumps(value)
     with suppress(ArchiveError):
-        write_whole(path, _seal(body) + body, sync=False)
+        write_whole(path, _seal(body, edition) + body, sync=False)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from archive.folder import Archive
+from archive.folder import Archive, wish_in_path
 from engine.notation.record import Record
-from engine.notation.statements import Audio, Photo, Players
+from engine.notation.statements import Audio, Photo, Players, Publish
+from engine.privacy.marks import marks_of
+from engine.privacy.withheld import doubt_warnings, own_silences, withheld_lines
 from engine.problems import Code, Problem
 from engine.replay.results import Replay
 
@@ -19,8 +21,21 @@ def check_record(archive: Archive, path: Path, record: Record) -> Replay:
         game.problems += media_problems(archive, path, record)
     if not record.too_new and archive.settings.people.names:
         game.problems += _name_problems(archive, record)
+    if not record.too_new:
+        game.problems += _privacy_warnings(archive, path, record)
     game.problems.sort(key=lambda problem: problem.line)
     return game
+
+
+def _privacy_warnings(archive: Archive, path: Path, record: Record) -> list[Problem]:
+    """Those that the record shows by itself. A build adds those that depend on other records."""
+    marks = marks_of(record)
+    warnings = list(marks.warnings)
+    if any(marks.private) and marks.extent != "no" and not marks.doubt:
+        warnings += doubt_warnings(record, withheld_lines(record, marks, own_silences(marks)))
+    if (named := wish_in_path(archive, path)) and not any(isinstance(line.says, Publish) for line in record.lines):
+        warnings.append(named)
+    return warnings
 
 
 def _name_problems(archive: Archive, record: Record) -> list[Problem]:

@@ -3,24 +3,42 @@
 from __future__ import annotations
 
 import os
+import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from archive.errors import ArchiveError, cause_of, shown
-from archive.resources import SITE_MANIFEST
 from archive.settings import SETTINGS_NAME, Settings, read_settings
+from archive.sites import is_built_site, is_download
 from engine.notation.record import Record
+from engine.privacy.wishes import wish_in_name
+from engine.problems import Code, Problem
 from engine.replay.game import replay
 from engine.replay.results import Replay
 
 RECORD_ENDINGS = (".rummy", ".rummy.txt")
+
+_SYSTEM_FOLDERS = (
+    "#recycle", "$recycle.bin", "recycler", "recycled", "@recycle", "#snapshot", "@eadir", "@recently-snapshot",
+    "__macosx", "system volume information", "lost+found", "network trash folder", "temporary items",
+)  # fmt: skip
+# Windows leaves these in Documents, as links that nobody may open.
+_WINDOWS_JUNCTIONS = ("my music", "my pictures", "my videos")
+# An editor's backups, and what is made from a record but never edited in its place.
+_NEVER_A_RECORD = re.compile(
+    r"(?:[~#]|\.rummy[a-z0-9].*|\.(?:ba[ck]\w*|old|orig|sw[a-p]|te?mp|lnk|url|pdf|html?|json|csv|vtt|srt|zip|log"
+    r"|jpe?g|png|heic|mp[34]|m4a|wav|flac|ogg))$"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Archive:
     root: Path
     settings: Settings
+    wider: Path | None = None  # a folder around it whose records' privacy holds here too
 
     @classmethod
     def at(cls, root: Path) -> Archive:
@@ -31,6 +49,10 @@ class Archive:
     def around(cls, path: Path) -> Archive:
         """The archive that a folder or a file belongs to."""
         return cls.at(root_of(path))
+
+    @property
+    def surroundings(self) -> Path:
+        return self.wider or self.root
 
     @property
     def derived(self) -> Path:
@@ -71,24 +93,107 @@ def root_of(path: Path) -> Path:
     return Path.cwd() if folder != path and path.is_relative_to(Path.cwd()) else folder
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """Every file of an archive. Dot-files, dot-folders and built sites are not part of it."""
+class Survey(NamedTuple):
+    """What a folder holds."""
+
+    records: list[Path]
+    unread: dict[Path, str]  # what may be a record but cannot be read as one, and why
+    sites: list[Path]
+
+
+def files_in(folder: Path, sites: list[Path] | None = None) -> Iterator[Path]:
+    """Every file of an archive. Dot-files, bins and built sites are not part of it; `sites` is given the last."""
 
     def refuse(error: OSError) -> None:
         # A folder that cannot be read might hold a record that makes something private.
-        raise ArchiveError(f"{shown(Path(error.filename))} cannot be read: {cause_of(error)}")
+        if Path(error.filename).name.casefold() not in _WINDOWS_JUNCTIONS:
+            raise ArchiveError(f"{shown(Path(error.filename))} cannot be read: {cause_of(error)}")
 
     visited = set()
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         real = os.path.realpath(parent)
-        is_skipped = SITE_MANIFEST in files or "pyvenv.cfg" in files or real in visited
+        is_site = is_built_site(Path(parent))
+        if is_site and sites is not None:
+            sites.append(Path(parent))
+        is_skipped = is_site or "pyvenv.cfg" in files or real in visited
         visited.add(real)
-        folders[:] = [] if is_skipped else sorted(name for name in folders if not name.startswith("."))
-        yield from () if is_skipped else (Path(parent, name) for name in files if not name.startswith("."))
+        folders[:] = [] if is_skipped else sorted(name for name in folders if not _is_the_systems(Path(parent, name)))
+        for name in () if is_skipped else files:
+            if name.endswith(".icloud") or not name.startswith((".", "~$")):
+                yield Path(parent, name)
+        # Apple's Pages saves a document as a folder.
+        yield from (Path(parent, name) for name in folders if name.casefold().endswith((".rummy.pages", ".rummy.rtfd")))
+
+
+def _is_the_systems(folder: Path) -> bool:
+    name = folder.name.casefold()
+    is_junction = name in _WINDOWS_JUNCTIONS and folder.resolve() != folder.parent.resolve() / folder.name
+    return name.startswith(".") or name in _SYSTEM_FOLDERS or is_junction
+
+
+def survey(folder: Path) -> Survey:
+    found = Survey([], {}, [])
+    by_identity: dict[object, Path] = {}
+    for path in sorted(files_in(folder, found.sites), key=Path.as_posix):
+        if not path.name.lower().endswith(RECORD_ENDINGS):
+            if why := _why_unread(path):
+                found.unread[path] = why
+        elif not is_download(path):
+            # A record that is linked to counts once, under its own name.
+            identity = _identity(path)
+            if identity not in by_identity or (
+                _is_linked(by_identity[identity], folder) and not _is_linked(path, folder)
+            ):
+                by_identity[identity] = path
+    found.records.extend(sorted(by_identity.values(), key=Path.as_posix))
+    return found
+
+
+def _identity(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return path
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
+def _is_linked(path: Path, folder: Path) -> bool:
+    return path.resolve() != folder.resolve() / path.relative_to(folder)
+
+
+def _why_unread(path: Path) -> str:
+    name = path.name.casefold()
+    original = Path(name.removesuffix(".icloud").removeprefix("."))
+    may_be_a_record = ".rummy" in f".{original}" and not _NEVER_A_RECORD.search(original.name)
+    if name.endswith(".icloud") and (may_be_a_record or not original.suffix):
+        return "iCloud has taken this off the computer; open its folder, and download it again"
+    if not original.suffix and path.is_symlink() and not path.exists() and name not in _WINDOWS_JUNCTIONS:
+        return "this is a link to something that is not there; if that is on another disk, plug it in"
+    if may_be_a_record and ".rummy" in original.name:
+        return (
+            "this looks like a record, but is not saved as one; save it as plain text, with a name that ends in .rummy"
+        )
+    return ""
 
 
 def records_in(folder: Path) -> list[Path]:
-    return sorted((path for path in files_in(folder) if path.name.lower().endswith(RECORD_ENDINGS)), key=Path.as_posix)
+    return survey(folder).records
+
+
+def wish_in_path(archive: Archive, record: Path) -> Problem | None:
+    """Return a warning if the name of a record, or of a folder that it is in, asks for privacy."""
+    path = record.absolute()
+    name = path.relative_to(archive.root).as_posix() if path.is_relative_to(archive.root) else path.name
+    if wish := wish_in_name(record_stem(name)):
+        message = f"'{wish.words}' in this file's name or folder may mean the record, so it is withheld, with its tapes"
+        remedy = "To withhold the record, add this line: Publish: no\nIf it can be published, add: Publish: yes"
+        return Problem(Code.PRIVACY, 1, message, "warning", remedy=remedy)
+    return None
+
+
+def loose_name(name: str) -> str:
+    """Return the form in which two spellings of a file's name are equal, on any computer."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def record_stem(name: str) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.notation.keys import name_fault
 from engine.notation.text import fold, plain, tidy_name
+from engine.privacy.names import Hider
 
 _EARLIEST, _LATEST = 0, 9999
 _SPAN = re.compile(
@@ -75,6 +76,17 @@ class People:
             if not clashing:
                 return own
             own |= {name: name for name in clashing}
+
+    def without_hidden(self, hider: Hider) -> People:
+        """Return these people as a site may know them. Linking a hidden name to any other would give it away."""
+        public = People()
+        own = {name: shown for name in self.names if not hider.is_hidden(shown := hider.person(name))}
+        public.names = tuple(own.values())
+        for other in (other for meanings in self._meanings.values() for other in meanings if other.person in own):
+            if other.name == other.person or hider.person(other.name) == other.name:
+                meanings = public._meanings.setdefault(fold(hider.person(other.name)), [])
+                meanings.append(other._replace(person=own[other.person], name=hider.person(other.name)))
+        return public
 
     def knows(self, name: str) -> bool:
         """Whether this is anyone's name, in any year."""

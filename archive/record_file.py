@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from archive.errors import ArchiveError, shown
+from archive.sites import refuse_inside_site
 from archive.text_files import TextFile, UnreadableFile, read_bytes, read_text
 from engine.notation.formatting import obstacles
 from engine.notation.record import MOST_BYTES, Record, parse, refused
@@ -107,6 +108,7 @@ class RecordFile:
 
     def check_writable(self) -> None:
         """A rename would replace a read-only file, which whoever made it so did not intend."""
+        refuse_inside_site(self.path)
         if self._saved and not os.access(self.path, os.W_OK):
             raise ArchiveError(f"{shown(self.path)} is read-only, and was left alone")
 

@@ -5,9 +5,6 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-# Marks a folder as a built site, which is never read as part of an archive.
-SITE_MANIFEST = "rummy-site.txt"
-
 _PACKAGE = Path(__file__).parent
 
 
@@ -19,13 +16,22 @@ TEMPLATES = _shipped("templates", "templates")
 SAMPLE = _shipped("sample", "recordings")
 
 
+def _modules() -> list[Path]:
+    return [path for package in (_PACKAGE, _PACKAGE.parent / "engine") for path in sorted(package.rglob("*.py"))]
+
+
+def program_files() -> list[Path]:
+    """Return the files that all of a site's own wording comes from."""
+    speaking = (path for path in _modules() if not {"privacy", "recorder", "sheets", "cli"} & set(path.parts[-2:]))
+    return [*speaking, *filter(Path.is_file, (TEMPLATES / "site").rglob("*"))]
+
+
 @cache
 def program_stamp() -> str:
     """Changes whenever the program does, so that nothing derived by another version is trusted."""
     import hashlib  # Checking a record needs no cache, and start-up time matters.
 
     digest = hashlib.sha256()
-    for package in (_PACKAGE, _PACKAGE.parent / "engine"):
-        for path in sorted(package.rglob("*.py")):
-            digest.update(path.read_bytes())
+    for path in _modules():
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -27,20 +27,20 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{os.getpid()}-{_digest(path)}.saving")
     try:
         yield temporary
-        _rename(temporary, path)
+        patiently(lambda: temporary.replace(path))
     finally:
         with suppress(OSError):
             temporary.unlink()
 
 
-def _rename(temporary: Path, path: Path) -> None:
-    # Windows refuses while another program has either file open, as virus scanners and backups briefly do.
+def patiently(action: Callable[[], object]) -> None:
+    """Windows refuses to move or remove a file that is open, as virus scanners and backups briefly have them."""
     for pause in _PAUSES:
         with suppress(PermissionError):
-            temporary.replace(path)
+            action()
             return
         time.sleep(pause)
-    temporary.replace(path)
+    action()
 
 
 def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:

@@ -37,6 +37,7 @@ class Code(StrEnum):
     WRONG_RESULT = "wrong-result"
     ODD_SCORE = "odd-score"
     BAD_AUDIO = "bad-audio"
+    PRIVACY = "privacy"
     TOO_LARGE = "too-large"
     UNCONFIRMED = "unconfirmed"
     ASSUMED = "assumed"

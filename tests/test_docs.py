@@ -13,6 +13,7 @@ from archive.reports import game_json
 from archive.settings import read_settings
 from engine import parse, replay
 from engine.analysis.results import Kind
+from engine.privacy.marks import marks_of
 from engine.problems import Code
 from engine.rules.options import OPTIONS
 from tests.cases import assert_as_expected, without_expectations
@@ -43,7 +44,9 @@ def commands(command=main, name="rummy"):
 
 @pytest.mark.parametrize("record", examples("rummy"))
 def test_an_example_record_gives_what_its_remarks_say(record):
-    assert_as_expected(record, game_json("", replay(parse(without_expectations(record)))))
+    game = replay(parse(without_expectations(record)))
+    game.problems += marks_of(game.record).warnings
+    assert_as_expected(record, game_json("", game))
 
 
 @pytest.mark.parametrize("settings", examples("toml"))

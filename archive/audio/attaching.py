@@ -10,23 +10,22 @@ from itertools import count
 from pathlib import Path
 
 from archive.audio.checks import is_past_the_end, past_the_end
-from archive.audio.ffmpeg import measure
-from archive.audio.media import MediaNotFound, Recording, find_media, is_inside, remember_sound
+from archive.audio.media import MediaNotFound, find_media, is_inside, remember_recording
 from archive.audio.retiming import move_times
 from archive.audio.shifting import is_named
+from archive.audio.timeline import measure
 from archive.errors import ArchiveError, shown
 from archive.folder import Archive, file_stamp
 from archive.record_file import RecordFile
 from archive.saving import replacing
 from engine.notation.spelling import spell
 from engine.notation.statements import Audio, Field, Players, Publish, TitleLine, Winner
-from engine.notation.tape import Side, sides_of
+from engine.notation.timeline import Side, sides_of
 
 
 def attach(archive: Archive, file: RecordFile, source: Path, offset: float) -> Iterator[str]:
     """Times that have no recording yet become this one's, moved by `offset`. Gives what was done, to tell the user."""
-    sound = measure(source)
-    recording = Recording(source, *sound)
+    recording = measure(source)
     loose, *sides = sides_of(file.parse_readable().lines)
     if any(is_named(archive, file.path, side.file, recording) for side in sides):
         if offset:
@@ -48,7 +47,7 @@ def attach(archive: Archive, file: RecordFile, source: Path, offset: float) -> I
     if not is_inside(archive, path):
         path = _copy_in(source, archive.root / "audio")
         yield f"Copied {source.name} to {shown(path)}"
-    remember_sound(archive, path, file_stamp(path), sound)
+    remember_recording(archive, recording._replace(path=path), file_stamp(path))
     after = _end_of_header(loose) if has_times or not sides else len(file.lines)
     file.insert(after, spell(Audio(_name_for(archive, file.path, path))))
     yield file.save()

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from archive.audio.ffmpeg import BadRecording
-from archive.audio.media import MediaNotFound, Recording, find_media, recording_at
+from archive.audio.media import MediaNotFound, find_media, recording_at
+from archive.audio.timeline import Recording
 from archive.errors import ArchiveError, shown
 from archive.folder import Archive
 from engine.notation.record import Record
 from engine.notation.statements import BLEEP, HandStart, Line, Photo, Private, Turn
-from engine.notation.tape import Side, sides_of
+from engine.notation.timeline import Side, sides_of
 from engine.notation.times import spell_time
 from engine.problems import Code, Problem
 

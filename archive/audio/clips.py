@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
-from archive.audio.edits import Edits, Stretch, touches
-from archive.audio.media import Recording
+from archive.audio.copies import Edits
+from archive.audio.ffmpeg import BadRecording
 from archive.audio.pcm import ENCODINGS, RATE, decoded, encode, segment
-from archive.errors import ArchiveError, shown
+from archive.audio.timeline import Recording
+from archive.errors import ArchiveError, cause_of, shown
 from archive.publication.plan import Entry, Tape
 from archive.saving import replacing
 from engine.notation.record import Record
 from engine.notation.statements import BLEEP, Line, Private, Story
-from engine.notation.tape import sides_of
 from engine.notation.text import fold
+from engine.notation.timeline import Stretch, sides_of, touches
 from engine.wording import did_you_mean, listed
 
 _FADE_MILLISECONDS = 400
@@ -77,6 +79,8 @@ def parts_of(entry: Entry, stretches: Sequence[tuple[int, Stretch]], *, are_stor
     parts = []
     for number, (start, end) in stretches:
         tape = entry.tapes[number] if entry.tapes else Tape()
+        # A record that is not published keeps what it has timed from other records, and not from itself.
+        tape = replace(tape, silences=[s for s in tape.silences if s.is_marked or s.record != entry.path])
         if tape.withheld:
             raise ArchiveError(f"this recording is withheld, because {tape.withheld}")
         if tape.recording is None:
@@ -98,6 +102,18 @@ def write_clip(parts: Sequence[Part], target: Path) -> None:
     if ending not in ENCODINGS:
         raise ArchiveError(f"a clip's name has to end in {listed(ENCODINGS, 'or')}")
     channels = max(part.recording.channels for part in parts)
+    try:
+        _write(parts, channels, target)
+    except (BadRecording, OSError) as error:
+        if isinstance(error, BadRecording) and error.path in [part.recording.path for part in parts]:
+            raise
+        cause = cause_of(error) if isinstance(error, OSError) else f"it {error.cause}"
+        raise ArchiveError(
+            f"{shown(target)} could not be written, and is not there ({cause}); is the disk full?"
+        ) from None
+
+
+def _write(parts: Sequence[Part], channels: int, target: Path) -> None:
     with TemporaryFile() as raw:
         sizes, peak = [], -math.inf
         for recording, edits, stretch in parts:
@@ -110,7 +126,7 @@ def write_clip(parts: Sequence[Part], target: Path) -> None:
         raw.seek(0)
         gain = min(_PEAK_DECIBELS - peak, _MOST_GAIN_DECIBELS)
         with replacing(target) as unfinished:
-            encode(_finished(raw, sizes, channels, gain), channels, unfinished, ending)
+            encode(_finished(raw, sizes, channels, gain), channels, unfinished, target.suffix.lower())
 
 
 def _finished(raw: IO[bytes], sizes: Sequence[int], channels: int, gain: float) -> Iterator[bytes]:

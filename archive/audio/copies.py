@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from archive.audio.edits import Edits
-from archive.audio.media import Recording
-from archive.caching import digest_of_text
+from archive.audio.timeline import Recording
+from archive.caching import digest_of_text, recall, remember
+from archive.folder import file_stamp
 from archive.saving import replacing
+from engine.notation.timeline import Stretch
 
 # Raise this when the same recording and edits should give a different copy. Transcoding a shelf of tapes takes hours,
 # so unlike the other caches these outlive a new version of the program.
-_EDITION = "1"
+_EDITION = "2"
 _PEAKS = 400
 _SHORTEST_PEAK = 0.05
+
+
+class Edits(NamedTuple):
+    """What is taken out of a recording before anyone else hears it. Silence wins where it overlaps a bleep."""
+
+    silences: tuple[Stretch, ...] = ()
+    bleeps: tuple[Stretch, ...] = ()
 
 
 class Copy(NamedTuple):
@@ -25,7 +34,7 @@ class Copy(NamedTuple):
 
 def copy_name(recording: Recording, edits: Edits) -> str:
     """Says nothing of the original's name, and changes with the edits, so no browser keeps an old copy."""
-    return digest_of_text(_EDITION, recording.digest, repr(edits)) + ".m4a"
+    return digest_of_text(_EDITION, recording.digest, repr(recording.pauses), repr(edits)) + ".m4a"
 
 
 def playable_copy(
@@ -33,15 +42,22 @@ def playable_copy(
 ) -> Copy:
     """`progress` is told how many more seconds are done. Raises `BadRecording`."""
     path = folder / copy_name(recording, edits)
-    note = path.with_suffix(".peaks")
-    if path.exists() and note.exists():
-        size, _, peaks = note.read_bytes().partition(b"\n")
-        if size == str(path.stat().st_size).encode() and peaks.endswith(b"\n"):
-            return Copy(path, peaks[:-1])
+    note = path.with_suffix(".note")
+    if (known := recall(note, _EDITION)) and (stamp := file_stamp(path)):
+        known_stamp, digest, peaks = known
+        if stamp == known_stamp or _digest_of(path) == digest:
+            if stamp != known_stamp:
+                remember(note, (stamp, digest, peaks), _EDITION)
+            return Copy(path, peaks)
     with replacing(path) as unfinished:
         peaks = _transcode(recording, edits, unfinished, progress)
-    note.write_bytes(f"{path.stat().st_size}\n".encode() + peaks + b"\n")
+    remember(note, (file_stamp(path), _digest_of(path), peaks), _EDITION)
     return Copy(path, peaks)
+
+
+def _digest_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _transcode(recording: Recording, edits: Edits, target: Path, progress: Callable[[float], None]) -> bytes:

@@ -18,20 +18,27 @@ from archive.errors import ArchiveError, shown
 _FORMATS = "aac,ac3,aiff,amr,asf,au,avi,caf,dv,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
 _DURATION_SLACK = 2.0
 _RIFF_SLACK = 1024
+# A camcorder's sound can start later than ffmpeg would look for it.
+_PATIENCE = ("-analyzeduration", "120M", "-probesize", "100M")
+NOT_SOUND = "is not a recording, or is too damaged to read"
+
+# From one byte of a file to another.
+Part = tuple[int, int]
 
 
 class BadRecording(ArchiveError):
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"{shown(path)} {cause}")
-        self.cause = cause
+        self.path, self.cause = path, cause
 
 
-class Sound(NamedTuple):
-    """`digest` is of the sound alone, so a copy is the same recording whatever its name or its tags."""
+class Packets(NamedTuple):
+    """What can be told of a file's sound without decoding it."""
 
     digest: str
     seconds: float
     channels: int
+    format: str
 
 
 @cache
@@ -49,10 +56,11 @@ def program() -> str:
         ) from None
 
 
-def reading(path: Path) -> list[str]:
+def reading(path: Path, part: Part | None = None) -> list[str]:
     """The arguments that open a recording's first sound track. `file:` keeps any name from being an option or a URL."""
-    limits = ["-protocol_whitelist", "file", "-format_whitelist", _FORMATS]
-    return [*limits, "-i", f"file:{path.absolute()}", "-map", "0:a:0"]
+    limits = ["-protocol_whitelist", "file,subfile" if part else "file", "-format_whitelist", _FORMATS]
+    within = "subfile,,start,{},end,{},,:".format(*part) if part else ""
+    return [*limits, *_PATIENCE, "-i", f"{within}file:{path.absolute()}", "-map", "0:a:0"]
 
 
 @contextmanager
@@ -79,23 +87,22 @@ def _last_words(log: IO[bytes]) -> str:
     return re.sub(r"^\[.*?\] *", "", lines[-1]) if lines else "ffmpeg stopped without saying why"
 
 
-def measure(path: Path) -> Sound:
+def read_packets(path: Path, part: Part | None = None) -> Packets:
     """Reads every packet, because the header of a variable-rate MP3 can be wrong by half."""
     output = ["-c", "copy", "-progress", "pipe:1", "-f", "hash", "pipe:1"]
-    command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path), *output]
+    command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path, part), *output]
     run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     times = re.findall(r"^out_time_us=(\d+)", run.stdout, re.MULTILINE)
     digest = re.search(r"SHA256=([0-9a-f]{64})", run.stdout)
     if run.returncode or not digest or not times or not int(times[-1]):
         has_no_sound = "matches no streams" in run.stderr
-        raise BadRecording(
-            path, "has no sound in it" if has_no_sound else "is not a recording, or is too damaged to read"
-        )
+        raise BadRecording(path, "has no sound in it" if has_no_sound else NOT_SOUND)
     seconds = int(times[-1]) / 1e6
     if _is_cut_short(path, seconds, run.stderr):
         raise BadRecording(path, "is cut short; copy it again from the original")
     is_mono = re.search(r"Stream #0:\d+.*: Audio: .*(mono|1 channels)", run.stderr)
-    return Sound(digest[1], seconds, 1 if is_mono else 2)
+    format_name = re.search(r"^Input #0, (\w+)", run.stderr, re.MULTILINE)
+    return Packets(digest[1], seconds, 1 if is_mono else 2, format_name[1] if format_name else "")
 
 
 def _is_cut_short(path: Path, seconds: float, log: str) -> bool:

@@ -13,6 +13,7 @@ from archive.errors import ArchiveError, shown
 from archive.text_files import read_text
 from engine.notation.statements import Span
 from engine.notation.text import LINE_END
+from engine.privacy.wishes import wish_in
 
 MOST_BYTES = 5_000_000
 MOST_LABELS = 20_000
@@ -81,6 +82,12 @@ def _subtitles(path: Path, lines: list[str]) -> Iterator[Label]:
     for block in _blocks(lines):
         timing = next((at for at, (_, line) in enumerate(block[:2]) if _CUE_TIMES.fullmatch(line)), None)
         number, first_line = block[timing or 0]
+        for aside_number, aside in block[:timing]:
+            if wish := wish_in(re.sub(r"^(WEBVTT|NOTE)\b", "", aside)):
+                raise ArchiveError(
+                    f"{shown(path)}:{aside_number}: '{wish.words}' looks like a wish for privacy, but is in no "
+                    "subtitle; take it out, and end each subtitle that it means with (private). Nothing was imported"
+                )
         if timing is None and re.match(r"(WEBVTT|NOTE|STYLE|REGION)\b", first_line):
             continue
         if timing is None or (times := _CUE_TIMES.fullmatch(first_line)) is None:
@@ -91,7 +98,8 @@ def _subtitles(path: Path, lines: list[str]) -> Iterator[Label]:
             spans.append(_span(path, number, _cue_seconds(*times.groups()[:4]), _cue_seconds(*times.groups()[4:])))
             tidy += ["", "00:00:00.000 --> 00:00:00.001", *text]
     for span, cue in zip(spans, webvtt.from_buffer(io.StringIO("\n".join(tidy) + "\n")).captions, strict=True):
-        yield from (Label(span, text, speaker) for speaker, text in _speeches(cue.raw_text) if text)
+        mark = " (private)" if re.search(r"(?i)<\w+(?:\.\w+)*\.private\b", cue.raw_text) else ""
+        yield from (Label(span, text + mark, speaker) for speaker, text in _speeches(cue.raw_text) if text)
 
 
 def _blocks(lines: list[str]) -> Iterator[list[tuple[int, str]]]:

@@ -4,26 +4,32 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from archive.audio.checks import is_past_the_end, past_the_end
 from archive.audio.label_files import Label
-from archive.audio.media import Recording
-from archive.audio.placing import Places
+from archive.audio.placing import Places, keep_private
 from archive.audio.retiming import with_time
+from archive.audio.timeline import Recording
 from archive.errors import ArchiveError
 from archive.record_file import RecordFile
 from engine.notation.keys import name_fault, privacy_word_like
-from engine.notation.lines import LineReader
-from engine.notation.record import LONGEST_LINE
+from engine.notation.lines import LineReader, with_mark
+from engine.notation.record import LONGEST_LINE, Record
 from engine.notation.spelling import spell, spell_line
 from engine.notation.statements import BLEEP, Line, Note, Private, Span, Speech, Statement, Story, Unreadable
-from engine.notation.tape import Side, sides_of
-from engine.notation.text import without_remark
+from engine.notation.text import HIDDEN_WORDS, without_remark
+from engine.notation.timeline import Side, Stretch, sides_of, touches
 from engine.notation.times import spell_span, spell_time
+from engine.privacy.marks import WHOLE_TAPE, marks_of
+from engine.privacy.names import hidden_in
+from engine.privacy.wishes import wish_in
 
 # A label at a point has no length, and a bleep needs one.
 _POINT_BLEEP_SECONDS = 1.0
+# Two transcripts of one tape put the same words at slightly different times.
+_SLACK_SECONDS = 3
 
 
 @dataclass(slots=True)
@@ -34,49 +40,92 @@ class Imported:
     notices: list[str] = field(default_factory=list)
 
 
-def labels_of(side: Side) -> list[Label]:
-    timed = (Label(line.time, spell(line.says)) for line in side.lines if line.time and line.says)
+def labels_of(record: Record, side: Side) -> list[Label]:
+    """Each says `(private)` if its line is, so that it stays private wherever it is imported."""
+    private = marks_of(record).lines
+    timed = (
+        Label(line.time, spell_line(Line(0, "", line.says, mark="private" if line.number in private else line.mark)))
+        for line in side.lines
+        if line.time and line.says
+    )
     return sorted(timed, key=lambda label: label.time.start)
 
 
 def import_labels(
-    file: RecordFile, side: Side, recording: Recording | None, labels: list[Label], unnamed_speaker: str
+    file: RecordFile,
+    side: Side,
+    recording: Recording | None,
+    labels: list[Label],
+    unnamed_speaker: str,
+    private_elsewhere: Sequence[Stretch] = (),
 ) -> Imported:
-    """Edits `file`, which the caller saves."""
-    players = file.parse().players
-    reader = LineReader(players)
-    reader.bare_order = players
+    """Edits `file`, which the caller saves. Nothing that was withheld becomes public."""
     done = Imported()
-    present = {(line.says, _rounded(line.time)) for line in side.lines if line.time} | {
-        line.remark for line in side.lines
-    }
+    before = file.parse()
+    labels = _hide_alike(file, side, labels, done)
+    side = sides_of(file.parse().lines)[side.number]
+    reader = LineReader(before.players)
+    reader.bare_order = before.players
+    present: dict[object, Line] = {(line.says, _rounded(line.time)): line for line in side.lines if line.time}
+    present |= {line.remark: line for line in side.lines}
     candidates: defaultdict[Statement | None, list[Line]] = defaultdict(list)
     for line in side.lines:
         candidates[line.says].append(line)
     times_labelled = Counter(label.text for label in labels)
-    new: list[tuple[float, str]] = []
+    new: dict[object, tuple[float, str]] = {}
     for label in labels:
         start, end = label.time
         if recording and is_past_the_end(max(start, end or 0), recording):
             raise ArchiveError(
                 f"the label at {spell_time(start)}: {past_the_end(side.file, recording)}; nothing was imported"
             )
-        written = reader.read(0, without_remark(label.text)).says if label.speaker is None else None
+        written = reader.read(0, without_remark(label.text)) if label.speaker is None else Line(0, "")
         line = _line_for(label, written, reader, unnamed_speaker, done, recording)
         key = (line.says, _rounded(line.time)) if line.time else line.remark
-        if key in present or (written, _rounded(label.time)) in present:
+        old = present.get(key) or present.get((written.says, _rounded(label.time)))
+        if old or key in new:
             done.already += 1
-        elif old := _line_to_time(candidates, written, line, is_only_label=times_labelled[label.text] == 1):
-            file.replace(old.number, with_time(old, line.time))
+        elif old := _line_to_time(candidates, written.says, line, is_only_label=times_labelled[label.text] == 1):
+            present[key] = old = old._replace(text=with_time(old, line.time))
+            file.replace(old.number, old.text)
             done.timed += 1
         else:
-            new.append((start, line.text))
             done.added += 1
-        present.add(key)
+        if old is None and (key not in new or line.mark == "private"):
+            new[key] = start, line.text
+        elif old and line.mark == "private" != old.mark:
+            file.replace(old.number, with_mark(old, "private"))
+            done.notices.append(f"Line {old.number} is now marked (private), as its label is.")
     places = Places(sides_of(file.parse().lines)[side.number])
-    for start, text in reversed(new):
-        file.insert(places.below(start), text)
+    inserted = []
+    for start, text in reversed(new.values()):
+        inserted.append(places.below(start))
+        file.insert(inserted[-1], text)
+    done.notices += keep_private(file, before, side.number, sorted(inserted), private_elsewhere)
     return done
+
+
+def _hide_alike(file: RecordFile, side: Side, labels: list[Label], done: Imported) -> list[Label]:
+    """Hide a word in the record and in the labels alike, if either hides it at about that time."""
+    talk = [(line, line.says.text) for line in side.lines if isinstance(line.says, Speech | Note)]
+    texts = [*((line.time, text) for line, text in talk), *((label.time, label.text) for label in labels)]
+    hidden = [(_about(time), word) for time, text in texts for word in hidden_in(text)]
+
+    def hide(text: str, time: Span | None) -> str:
+        for word in dict.fromkeys(word for stretch, word in hidden if touches([stretch], *_about(time))):
+            pattern = rf"(?i){HIDDEN_WORDS.pattern}|(?<!\w)({re.escape(word)})(?!\w)"
+            text = re.sub(pattern, lambda found: f"[[{found[1]}]]" if found[1] else found[0], text)
+        return text
+
+    for line, text in talk if hidden else ():
+        if isinstance(line.says, Speech | Note) and (new := hide(text, line.time)) != text:
+            file.replace(line.number, spell_line(line._replace(says=replace(line.says, text=new))))
+            done.notices.append(f"Line {line.number} now hides a word, as its label does.")
+    return [label._replace(text=hide(label.text, label.time)) for label in labels] if hidden else labels
+
+
+def _about(time: Span | None) -> Stretch:
+    return (time.start - _SLACK_SECONDS, (time.end or time.start) + _SLACK_SECONDS) if time else WHOLE_TAPE
 
 
 def _rounded(time: Span) -> tuple[float, ...]:
@@ -100,7 +149,7 @@ def _line_to_time(
 
 def _line_for(
     label: Label,
-    written: Statement | None,
+    written: Line,
     reader: LineReader,
     unnamed_speaker: str,
     done: Imported,
@@ -111,31 +160,46 @@ def _line_for(
         done.notices.append(f"The label at {spell_time(time.start)} has no text, so it is kept as a private remark.")
         remark = f"# {spell_span(time)} (a label with no text)"
         return Line(0, remark, remark=remark)
-    says = _privacy_mark(f"{speaker} {text}" if speaker else text, is_subtitle=speaker is not None)
-    if says and says != written:
+    is_notation = isinstance(written.says, Speech | Note | Story) or (
+        written.mark and not isinstance(written.says, Unreadable | Private)
+    )
+    says = None if is_notation else _privacy_mark(text, speaker)
+    if says and says != written.says:
         done.notices.append(f"'{text}' at {spell_time(time.start)} is taken to mean {spell(says).split(':')[0]}.")
     if says is BLEEP and time.end is None:
         time = Span(
             time.start, round(min(time.start + _POINT_BLEEP_SECONDS, recording.seconds if recording else 1e9), 3)
         )
-    says = says or _talk(text, speaker, written, reader, unnamed_speaker)
-    line = reader.read(0, spell_line(Line(0, "", says, time)))
+    mark = written.mark
+    if says is None:
+        # A subtitle's mark would otherwise end up inside the quotes.
+        if not mark and (tag := re.search(r"(?i)(?<=\S) *[(\[](private|public)[)\]][ .]*$", text)):
+            text, mark = text[: tag.start()], tag[1].lower()
+        says = _talk(text, speaker, written.says, reader, unnamed_speaker)
+    line = reader.read(0, spell_line(Line(0, "", says, time, mark="" if isinstance(says, Private) else mark)))
     if isinstance(line.says, Unreadable) or len(line.text) > LONGEST_LINE:
         why = line.says.problem.message if isinstance(line.says, Unreadable) else "it is too long for one line"
         raise ArchiveError(f"the label at {spell_time(time.start)} cannot be used: {why}; nothing was imported")
     return line
 
 
-def _privacy_mark(text: str, *, is_subtitle: bool) -> Statement | None:
-    """Anything like `Private` or `Bleep` counts, except as the first word of a sentence that someone says."""
-    first, rest = (re.split(r"[\W_]+", text.strip("[(*! "), maxsplit=1) + [""])[:2]  # noqa: RUF005
-    if is_subtitle and (rest or first.lower() not in ("private", "bleep")):
-        return None
-    if privacy_word_like(first) == "Bleep" and first.lower().startswith("b"):
+def _privacy_mark(text: str, speaker: str | None) -> Statement | None:
+    """Return the line for a label that asks for privacy in any words, or for a subtitle that is headed so."""
+    heading = text if speaker is None else speaker or text
+    first, rest = (re.split(r"[\W_]+", heading.strip("[(*! "), maxsplit=1) + [""])[:2]  # noqa: RUF005
+    rest, like = rest.strip("])"), privacy_word_like(first)
+    if speaker is not None and (rest or (not speaker and first.lower() not in ("private", "bleep"))):
+        return None  # Any wish among the spoken words is found when the record is checked or published.
+    if like == "Bleep" and first.lower().startswith("b"):
         return BLEEP
-    if privacy_word_like(first) == "Private":
-        return Private(rest.strip("])"))
-    return Private(text) if not is_subtitle and re.search(r"(?i)[(\[]private[)\]]|[-:,] *private$", text) else None
+    if speaker:
+        return Private(text) if like == "Private" or wish_in(speaker) else None
+    wish = wish_in(text)
+    is_describing = not wish and first.lower() == "private" and re.match(r"(?i)private \w", text)
+    if like == "Private" and not is_describing:
+        return Private(rest)
+    is_speech = re.match(r"[^:]{1,30}: *\S", text) and not wish_in(text.partition(":")[0])
+    return Private(text) if wish and not wish.is_sweeping and not is_speech else None
 
 
 def _talk(text: str, speaker: str | None, written: Statement | None, reader: LineReader, unnamed: str) -> Statement:

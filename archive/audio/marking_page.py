@@ -50,6 +50,7 @@ class MarkingPage:
             answer = {
                 "file": self.marking.file.path.name,
                 "error": self._act(asked),
+                "told": " ".join(self.marking.told),
                 **self.marking.state(),
             }
         response = Response(json.dumps(answer), mimetype="application/json")
@@ -72,7 +73,13 @@ class MarkingPage:
             }
             if not math.isfinite(time):
                 raise BadRequest
-            actions[asked["action"]]()
+            action = actions[asked["action"]]
+            marking.told = []
+            marking.reread()
+            # A line's number, and whether a key starts or ends something, hold only for the record as it was drawn.
+            if asked["action"] not in ("look", "bleep", "finish") and asked.get("version") != marking.version:
+                return "The record had changed since this page showed it, so that was not marked. Try it again."
+            action()
         except (AttributeError, KeyError, TypeError, ValueError):
             raise BadRequest from None
         except ArchiveError as error:

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-import unicodedata
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
 
-from archive.audio.ffmpeg import BadRecording, Sound, measure
+from archive.audio.ffmpeg import BadRecording
+from archive.audio.timeline import Recording, measure
 from archive.caching import digest_of_text, recall, remember
 from archive.errors import ArchiveError, cause_of
-from archive.folder import Archive, file_stamp
+from archive.folder import Archive, file_stamp, loose_name
+
+# Raise this when a file should be measured differently. Decoding a shelf of tapes is too slow to do at every upgrade.
+_EDITION = "timeline 1"
 
 
 class MediaNotFound(ArchiveError):
     pass
 
 
-class Recording(NamedTuple):
-    path: Path
-    digest: str
-    seconds: float
-    channels: int
-
-
 def find_media(archive: Archive, record: Path, name: str) -> Path:
     """The file that a record means. It has to lie inside the archive, or in a folder that the settings list."""
     parts = PureWindowsPath(name).parts if "\\" in name else Path(name).parts
     extra = archive.settings.media_folders
-    for folder in (record.absolute().parent, archive.root / "audio", *extra, archive.root / "photos", archive.root):
+    root = archive.root if record.absolute().is_relative_to(archive.root) else archive.surroundings
+    for folder in (record.absolute().parent, root / "audio", *extra, root / "photos", root):
         if found := _in_folder(folder, parts):
             if not is_inside(archive, found):
                 raise MediaNotFound(
@@ -38,9 +34,8 @@ def find_media(archive: Archive, record: Path, name: str) -> Path:
 
 
 def is_inside(archive: Archive, path: Path) -> bool:
-    return any(
-        path.resolve().is_relative_to(folder.resolve()) for folder in (archive.root, *archive.settings.media_folders)
-    )
+    folders = (archive.surroundings, *archive.settings.media_folders)
+    return any(path.resolve().is_relative_to(folder.resolve()) for folder in folders)
 
 
 def _in_folder(folder: Path, parts: tuple[str, ...]) -> Path | None:
@@ -59,27 +54,22 @@ def _in_folder(folder: Path, parts: tuple[str, ...]) -> Path | None:
         return None
 
 
-def loose_name(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _note_of(archive: Archive, path: Path) -> Path:
     return archive.derived / "recordings" / digest_of_text(str(path))
 
 
-def remember_sound(archive: Archive, path: Path, stamp: str, sound: Sound) -> None:
-    remember(_note_of(archive, path), (stamp, sound))
+def remember_recording(archive: Archive, recording: Recording, stamp: str) -> None:
+    remember(_note_of(archive, recording.path), (stamp, *recording[1:]), _EDITION)
 
 
 def recording_at(archive: Archive, path: Path) -> Recording:
     """Raises `BadRecording`. A file that has not changed is not read again."""
     stamp = file_stamp(path)
-    match recall(_note_of(archive, path)):
-        case (known_stamp, Sound() as sound) if known_stamp == stamp:
-            return Recording(path, *sound)
+    if (known := recall(_note_of(archive, path), _EDITION)) and known[0] == stamp:
+        return Recording(path, *known[1:])
     try:
-        sound = measure(path)
+        recording = measure(path)
     except OSError as error:
         raise BadRecording(path, f"cannot be read: {cause_of(error)}") from None
-    remember_sound(archive, path, stamp, sound)
-    return Recording(path, *sound)
+    remember_recording(archive, recording, stamp)
+    return recording

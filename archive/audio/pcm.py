@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from archive.audio.edits import Edits, Stretch
-from archive.audio.ffmpeg import reading, running
-from archive.audio.media import Recording
+from archive.audio.copies import Edits
+from archive.audio.ffmpeg import BadRecording, read_packets, running
+from archive.audio.timeline import RATE, SAMPLE_BYTES, Recording, heard, raw_format
+from engine.notation.timeline import Stretch
 
 with warnings.catch_warnings():
     # pydub warns on import of its regular expressions, of audioop, and that ffmpeg is not on the PATH.
@@ -20,42 +21,27 @@ with warnings.catch_warnings():
 
 __all__ = ["ENCODINGS", "RATE", "AudioSegment", "decoded", "encode", "segment"]
 
-# Holds all that a cassette does, and encodes a quarter faster than 44,100.
-RATE = 32_000
-_SAMPLE_BYTES = 2
+_ENCODER_SLACK = 0.25
 _BLEEP_HERTZ = 1000
 _BLEEP_DECIBELS = -16
 
 
 def segment(raw: bytes, channels: int) -> AudioSegment:
-    return AudioSegment(raw, sample_width=_SAMPLE_BYTES, frame_rate=RATE, channels=channels)
-
-
-def _raw_format(channels: int) -> list[str]:
-    return ["-f", "s16le", "-ar", str(RATE), "-ac", str(channels)]
+    return AudioSegment(raw, sample_width=SAMPLE_BYTES, frame_rate=RATE, channels=channels)
 
 
 def decoded(
     recording: Recording, edits: Edits, stretch: Stretch = (0, math.inf), piece_seconds: float = 5
 ) -> Iterator[bytes]:
     """A stretch of a recording, edited. Nothing else reads its sound, so nothing else can leak it."""
-    start, end = stretch
-    # Seeking before the input is opened skips to the place, instead of decoding all that comes before it.
-    window = [*(["-ss", f"{start:.6f}"] if start else []), *(["-t", f"{end - start:.6f}"] if end < math.inf else [])]
-    # Fills any gap in the sound, so that a count of samples stays equal to the time that a player shows.
-    steady = ["-af", f"aresample={RATE}:async=1:first_pts=0"]
-    frame_bytes = _SAMPLE_BYTES * recording.channels
-    first = round(start * RATE)
-    arguments = [*window, *reading(recording.path), *steady, *_raw_format(recording.channels), "pipe:1"]
-    with running(arguments, recording.path) as ffmpeg:
-        assert ffmpeg.stdout
-        while piece := ffmpeg.stdout.read(max(round(piece_seconds * RATE), 1) * frame_bytes):
-            yield _edited(piece, first, recording.channels, edits)
-            first += len(piece) // frame_bytes
+    first = round(stretch[0] * RATE)
+    for piece in heard(recording, stretch, max(round(piece_seconds * RATE), 1)):
+        yield _edited(piece, first, recording.channels, edits)
+        first += len(piece) // recording.frame_bytes
 
 
 def _edited(piece: bytes, first: int, channels: int, edits: Edits) -> bytes:
-    frame_bytes = _SAMPLE_BYTES * channels
+    frame_bytes = SAMPLE_BYTES * channels
     frames = len(piece) // frame_bytes
     edited = bytearray(piece)
     for start, end in _overlaps(edits.bleeps, first, frames):
@@ -93,7 +79,12 @@ def encode(pieces: Iterable[bytes], channels: int, target: Path, ending: str = "
     """The encoder is only ever given raw sound, so none of the original's tags can come along."""
     no_tags = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags:a", "+bitexact"]
     output = [*no_tags, "-b:a", "64k" if channels == 1 else "96k", *ENCODINGS[ending], f"file:{target.absolute()}"]
-    with running([*_raw_format(channels), "-i", "pipe:0", *output], target, feed=True) as ffmpeg:
+    size = 0
+    with running([*raw_format(channels), "-i", "pipe:0", *output], target, feed=True) as ffmpeg:
         assert ffmpeg.stdin
         for piece in pieces:
+            size += len(piece)
             ffmpeg.stdin.write(piece)
+    # Some versions of ffmpeg report no error when the disk fills as they finish.
+    if read_packets(target).seconds < size / (RATE * SAMPLE_BYTES * channels) - _ENCODER_SLACK:
+        raise BadRecording(target, "was cut short")

@@ -1,15 +1,20 @@
-"""Where a newly timed line goes in a record."""
+"""Where a newly timed line goes in a record, without making anything else there more public."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
-from archive.audio.media import loose_name
 from archive.errors import ArchiveError, shown
+from archive.folder import loose_name
 from archive.record_file import RecordFile
-from engine.notation.statements import Field, HandStart, Line, Note, Photo, Speech, Story
-from engine.notation.tape import Side, sides_of
+from engine.notation.lines import with_mark
+from engine.notation.record import Record
+from engine.notation.statements import HandStart, Story
+from engine.notation.timeline import Side, Stretch, is_story_detail, is_talk, sides_of, without
+from engine.privacy.marks import marks_of, private_line
+from engine.privacy.withheld import own_silences, uncovered
 from engine.wording import listed
 
 
@@ -46,7 +51,7 @@ class Places:
                 self._starts.append(line.time.start)
                 self._below.append(line.number)
             # Untimed talk takes its privacy from the timed line above it, so nothing may come between the two.
-            elif _is_talk(line) or (in_header and line.says):
+            elif is_talk(line) or is_story_detail(line) or isinstance(line.says, Story) or (in_header and line.says):
                 self._below[-1] = line.number
         # Lines need not be in order: a story is often listed ahead of its time. Go by the earliest still to come.
         self._starts = list(accumulate(reversed(self._starts), min))[::-1]
@@ -55,8 +60,18 @@ class Places:
         return self._below[bisect_right(self._starts, time)]
 
 
-def _is_talk(line: Line) -> bool:
-    says = line.says
-    return isinstance(says, Speech | Note | Photo | Story) or (
-        isinstance(says, Field) and says.key in ("Told by", "About")
-    )
+def keep_private(
+    file: RecordFile, before: Record, side: int, inserted: Sequence[int], elsewhere: Sequence[Stretch] | None
+) -> list[str]:
+    """Mark as private whatever new times have made public, and return what to tell the user. See `uncovered`."""
+    lines, sound = uncovered(before, file.parse(), side, inserted, elsewhere)
+    told = []
+    for line in lines:
+        file.replace(line.number, with_mark(line, "private"))
+        told.append(f"The new times would have published this, so it is marked (private): {line.text.strip()[:80]}")
+    for stretch in without(sound, own_silences(marks_of(file.parse()))[side].private) if sound else ():
+        file.insert(Places(sides_of(file.parse().lines)[side]).below(stretch[0]), private_line(stretch))
+        told.append(
+            f"The new times would have let some private sound be heard, so this is added: {private_line(stretch)}"
+        )
+    return told

@@ -9,8 +9,9 @@ from archive.errors import ArchiveError, shown
 from archive.record_file import RecordFile
 from engine.notation.lines import layout_of
 from engine.notation.statements import Line, Span
-from engine.notation.tape import Side
+from engine.notation.timeline import Side
 from engine.notation.times import spell_span
+from engine.privacy.marks import marks_of
 
 _OFFSET = re.compile(r"([+-]?)((?:[0-9]{1,5}:){0,2}[0-9]{1,6}(?:[.,][0-9]+)?)s?")
 
@@ -31,6 +32,11 @@ def with_time(line: Line, time: Span | None) -> str:
 
 def move_times(file: RecordFile, side: Side, move: Callable[[float], float]) -> int:
     """Gives how many lines moved. A stretch may lose its start to the start of the tape, but no line is lost."""
+    for number in marks_of(file.parse()).loose_times:
+        raise ArchiveError(
+            f"{shown(file.path)}:{number}: the private time in this line's words cannot be moved, so nothing was "
+            "changed; give it a line of its own, as rummy check shows"
+        )
     moved = 0
     for line, start, end in side.timed():
         new = Span(round(max(move(start), 0), 3), None if end is None else round(move(end), 3))

@@ -8,15 +8,16 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from archive.audio.ffmpeg import BadRecording
-from archive.audio.media import MediaNotFound, Recording, find_media, loose_name, recording_at
+from archive.audio.media import MediaNotFound, find_media, recording_at
 from archive.audio.retiming import move_times
+from archive.audio.timeline import Recording
 from archive.caching import digest_of_text
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive
-from archive.publication.wishes import wishes_of
+from archive.folder import Archive, loose_name, survey
+from archive.publication.requests import requests_of
 from archive.record_file import RecordFile
 from archive.saving import locked, write_whole
-from engine.notation.tape import sides_of
+from engine.notation.timeline import sides_of
 
 # While this file is in the archive, some records may have the old times and some the new, so no sound is published.
 UNFINISHED_SHIFT = ".unfinished-shift.json"
@@ -26,14 +27,20 @@ def shift(archive: Archive, recording: Recording, move: Callable[[float], float]
     """Gives how many lines moved in each record."""
     with locked(archive.root, "shift"):
         files, moved = [], {}
-        for path in archive.records():
-            wishes = wishes_of(path)
-            names = [*(side.file for side in wishes.sides), *(name for names in wishes.maybe_named for name in names)]
-            if not wishes.blind and not any(is_named(archive, path, name, recording) for name in names):
+        found = survey(archive.root)
+        for path, why in found.unread.items():
+            raise ArchiveError(f"{shown(path)}: {why}. Mend that first; nothing was changed")
+        for path in found.records:
+            requests = requests_of(path)
+            names = [
+                *(side.file for side in requests.sides),
+                *(name for names in requests.maybe_named for name in names),
+            ]
+            if not requests.blind and not any(is_named(archive, path, name, recording) for name in names):
                 continue
-            if wishes.fault:
-                place = f"{shown(path)}:{wishes.fault.line}"
-                raise ArchiveError(f"{place}: {wishes.fault.message}. Mend that first; nothing was changed")
+            if requests.fault:
+                place = f"{shown(path)}:{requests.fault.line}"
+                raise ArchiveError(f"{place}: {requests.fault.message}. Mend that first; nothing was changed")
             files.append(file := RecordFile.open(path))
             file.check_writable()
             sides = [side for side in sides_of(file.parse().lines) if is_named(archive, path, side.file, recording)]
@@ -56,8 +63,12 @@ def finish_shift(archive: Archive) -> bool:
         }
     except (ValueError, TypeError, AttributeError):
         raise ArchiveError(f"a shift was interrupted, and its list of records is damaged; {by_hand}") from None
-    for path in filter(pending.__contains__, archive.records()):
-        old, new = pending[path]
+    for path in pending.keys() - archive.records():
+        raise ArchiveError(
+            f"{shown(path)} was renamed or removed while a shift was unfinished, so it may have the old times; "
+            f"give it that name back and run this again, or {by_hand}"
+        )
+    for path, (old, new) in pending.items():
         file = RecordFile.open(path)
         if file.lines == new:
             continue
@@ -74,5 +85,5 @@ def is_named(archive: Archive, record: Path, name: str, recording: Recording) ->
     if not name:
         return False
     with suppress(MediaNotFound, BadRecording):
-        return recording_at(archive, find_media(archive, record, name)).digest == recording.digest
+        return recording_at(archive, find_media(archive, record, name)).shares_timeline(recording)
     return loose_name(PureWindowsPath(name).name) == loose_name(recording.path.name)

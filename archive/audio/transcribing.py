@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from archive.audio.edits import Edits
+from archive.audio.copies import Edits
 from archive.audio.label_files import Label
-from archive.audio.media import Recording
+from archive.audio.timeline import Recording
 from archive.errors import ArchiveError
 from archive.folder import record_stem
 from engine.notation.statements import Span

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from archive.audio.media import MediaNotFound, find_media, loose_name
+from archive.audio.media import MediaNotFound, find_media
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive, files_in
-from archive.publication.wishes import MEDIA_NAME, wishes_of
+from archive.folder import Archive, files_in, loose_name
+from archive.publication.requests import MEDIA_NAME, requests_of
 from archive.saving import write_whole
 from archive.text_files import read_text
 from engine.notation.keys import PHOTO_ENDING
@@ -41,8 +41,8 @@ def verify(archive: Archive, *, accept: bool) -> Iterator[Finding]:
                 folders[path.parent.resolve()].add(path.name)
     lost = {}
     for record in archive.records():
-        wishes = wishes_of(record)
-        for name in filter(None, (*(side.file for side in wishes.sides), *wishes.photos)):
+        requests = requests_of(record)
+        for name in filter(None, (*(side.file for side in requests.sides), *requests.photos)):
             try:
                 found = find_media(archive, record, name)
                 folders[found.parent].add(found.name)

@@ -12,8 +12,7 @@ import click
 
 from archive.audio.attaching import attach
 from archive.audio.checks import recording_of
-from archive.audio.copies import discard_others, playable_copy
-from archive.audio.edits import Edits
+from archive.audio.copies import Edits, discard_others, playable_copy
 from archive.audio.marking import Marking
 from archive.audio.media import find_media, recording_at
 from archive.audio.placing import chosen_side
@@ -197,6 +196,6 @@ def clip_command(
         raise ArchiveError(f"{target} already exists, and was left alone; give the clip another name with -o")
     entry = entry_for(Archive.around(record), record)
     write_clip(parts_of(entry, stretches, are_stories=story is not None), target)
-    if entry.wishes.extent == "no":
+    if entry.requests.extent == "no":
         tell("This record says 'Publish: no', so take care whom you send this to.")
     click.echo(f"Wrote {target}")

@@ -9,17 +9,19 @@ import click
 from archive.audio.checks import open_side, recording_of
 from archive.audio.label_files import audacity_track, read_labels, webvtt_text
 from archive.audio.labelling import import_labels, labels_of
-from archive.audio.media import Recording
 from archive.audio.placing import chosen_side
+from archive.audio.timeline import Recording
 from archive.audio.transcribing import DRAFT_NOTE, draft_path, load_model, transcribe
 from archive.cli.common import ANY_PATH, FILE, tell
 from archive.cli.progress import progress_bar
 from archive.errors import ArchiveError
 from archive.folder import Archive
-from archive.publication.plan import entry_for
+from archive.publication.plan import entry_for, problem_notice
 from archive.record_file import RecordFile
 from archive.saving import write_whole
+from archive.sites import refuse_inside_site
 from engine.notation.keys import name_fault
+from engine.privacy.marks import marks_of
 from engine.wording import counted
 
 tape_option = click.option("--tape", metavar="NAME", help="Which of the record's recordings, by name or number.")
@@ -51,11 +53,15 @@ def import_command(record: Path, file: Path, tape: str | None, speaker: str) -> 
         raise click.BadParameter(f"'{speaker}' {fault}", param_hint="--speaker")
     edited = RecordFile.open(record)
     side = chosen_side(edited, tape)
-    recording = open_side(Archive.around(record), record, side)
+    archive = Archive.around(record)
+    opened = open_side(archive, record, side)
+    recording = opened if isinstance(opened, Recording) else None
+    tapes = entry_for(archive, record).tapes if recording else []
     done = import_labels(
-        edited, side, recording if isinstance(recording, Recording) else None, read_labels(file), speaker
+        edited, side, recording, read_labels(file), speaker, tapes[side.number].private if tapes else ()
     )
     tell("\n".join(filter(None, [*done.notices, edited.save()])))
+    tell("\n".join(problem_notice(record, warning).text for warning in marks_of(edited.parse()).warnings))
     click.echo(f"{counted(done.added, 'line')} added, {done.timed} given a time, {done.already} already there.")
 
 
@@ -70,12 +76,14 @@ def export_command(record: Path, tape: str | None, output: Path | None) -> None:
     Example:
       rummy audio labels export games/christmas.rummy -o side-a.txt
     """
-    track = audacity_track(labels_of(chosen_side(RecordFile.open(record), tape)))
+    file = RecordFile.open(record)
+    track = audacity_track(labels_of(file.parse(), chosen_side(file, tape)))
     if output is None:
         click.echo(track, nl=False)
     elif output.exists() and output.read_bytes() != track.encode():
         raise ArchiveError(f"{output} already exists, and was left alone")
     else:
+        refuse_inside_site(output)
         write_whole(output, track.encode())
         tell(f"Wrote {output}. In Audacity, choose File, Import, Labels.")
 

@@ -5,27 +5,29 @@ from pathlib import Path
 
 import click
 
-from archive.building import build
-from archive.cli.common import NEW_FOLDER, archive_argument, print_json, tell
+from archive.building import build, chosen_for_building, default_site
+from archive.cli.common import FOLDER, NEW_FOLDER, print_json, tell
 from archive.cli.progress import progress_bar
-from archive.folder import Archive
+from archive.errors import shown
 from archive.publication.plan import Notice, make_plan
-from archive.publication.preview import preview
+from archive.publication.preview import Preview, preview
 from archive.reports import printable
-from engine.wording import counted
+from archive.sites import is_built_site
+from engine.wording import counted, listed
 
+folder_argument = click.argument("folder", metavar="[ARCHIVE]", type=FOLDER, required=False)
 output_option = click.option(
-    "-o", "--output", type=NEW_FOLDER, default="site", show_default=True, help="The folder to build the site in."
+    "-o", "--output", type=NEW_FOLDER, help="The folder to build the site in. [default: site, in the archive]"
 )
 
 
 @click.command("build")
-@archive_argument
+@folder_argument
 @output_option
-@click.option("--dry-run", is_flag=True, help="Only list what would be published and withheld.")
-@click.option("--json", "as_json", is_flag=True, help="With --dry-run, print that list as JSON.")
-def command(folder: Path, output: Path, dry_run: bool, as_json: bool) -> None:
-    """Make the family's site from an archive.
+@click.option("--dry-run", is_flag=True, help="Only say what would be published and withheld, and why.")
+@click.option("--json", "as_json", is_flag=True, help="With --dry-run, print that as JSON.")
+def command(folder: Path | None, output: Path | None, dry_run: bool, as_json: bool) -> None:
+    """Make the family's site from an archive, or from one of its folders.
 
     The exit status is 1 if a record has an error. The rest of the site is built all the same.
 
@@ -36,17 +38,28 @@ def command(folder: Path, output: Path, dry_run: bool, as_json: bool) -> None:
     """
     if as_json and not dry_run:
         raise click.UsageError("--json goes with --dry-run")
-    archive = Archive.around(folder)
     if dry_run:
-        raise SystemExit(_dry_run(archive, as_json))
-    has_errors = build_and_report(archive, output)
+        found = preview(make_plan(*chosen_for_building(folder)))
+        (_print_json if as_json else _print)(found)
+        raise SystemExit(int(_report(found.notices)))
+    output = output or default_site(folder)
+    has_errors = build_and_report(folder, output)
     click.echo(f"To see it, open this in a browser: {(output / 'index.html').resolve().as_uri()}")
     raise SystemExit(int(has_errors))
 
 
-def build_and_report(archive: Archive, output: Path) -> bool:
+def build_and_report(folder: Path | None, output: Path) -> bool:
     """Gives whether there were errors."""
-    built = build(archive, output, progress_bar)
+    try:
+        archive, only = chosen_for_building(folder)
+        built = build(archive, output, progress_bar, only)
+    except BaseException:
+        if is_built_site(output):
+            warning = f"The folder {shown(output)} must not be uploaded or shared until a build has finished"
+            click.secho(
+                printable(f"{warning}: it is incomplete, or may hold what is now private."), err=True, bold=True
+            )
+        raise
     has_errors = _report(built.notices)
     withheld = f", and withheld {built.withheld}" if built.withheld else ""
     click.echo(f"Published {counted(built.published, 'record')} in {output / 'index.html'}{withheld}.")
@@ -62,15 +75,18 @@ def _report(notices: Iterable[Notice]) -> bool:
     return has_errors
 
 
-def _dry_run(archive: Archive, as_json: bool) -> int:
-    items, notices = preview(archive, make_plan(archive))
-    if as_json:
-        print_json({"files": [item._asdict() for item in items]})
-    else:
-        for published, heading in ((True, "Would publish:"), (False, "Would withhold:")):
-            click.secho(heading, bold=True)
-            lines = [
-                item.file + (f": {item.detail}" if item.detail else "") for item in items if item.published == published
-            ]
-            click.echo("".join(f"  {printable(line)}\n" for line in lines or ["nothing"]))
-    return int(_report(notices))
+def _print_json(found: Preview) -> None:
+    files, left_out = ([item._asdict() for item in items] for items in (found.items, found.omissions))
+    print_json({"files": files, "left_out": left_out, "hidden_names": found.hidden_names})
+
+
+def _print(found: Preview) -> None:
+    for published, heading in ((True, "Would publish:"), (False, "Would withhold:")):
+        click.secho(heading, bold=True)
+        lines = []
+        for item in (item for item in found.items if item.published == published):
+            lines.append(item.file + (f": {item.detail}" if item.detail else ""))
+            lines += (f"  - {what}: {why}" for file, what, why in found.omissions if file == item.file)
+        if found.hidden_names and not published:
+            lines.append(f"these names, wherever they are written: {listed(found.hidden_names)}")
+        click.echo("".join(f"  {printable(line)}\n" for line in lines or ["nothing"]))

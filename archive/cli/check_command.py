@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from archive.checking import check_record
-from archive.cli.common import ANY_PATH, Records, json_option, print_json
+from archive.cli.common import ANY_PATH, Records, json_option, print_json, tell
 from archive.record_file import read_record
-from archive.reports import game_json, problem_text
+from archive.reports import game_json, printable, problem_text
+from archive.twins import twins_among, twins_warning
 from engine.wording import counted, listed
 
 
@@ -43,9 +44,25 @@ def command(paths: tuple[Path, ...], as_json: bool, fix: bool) -> None:
         else:
             for problem in game.problems:
                 click.echo(problem_text(str(path), problem, game) + "\n")
+    found += _check_files(records)
     if as_json:
         print_json({"games": games})
     elif found:
         problems = [counted(found[severity], severity) for severity in ("error", "warning", "note") if found[severity]]
         click.echo(f"Checked {counted(found['record'], 'record')}: {listed(problems) or 'no problems'}.")
     raise SystemExit(records.exit_status(errors=found["error"] > 0))
+
+
+def _check_files(records: Records) -> Counter[str]:
+    """Tell of files that may be records, and of copies, in the folders that were named."""
+    found: Counter[str] = Counter()
+    for folder in records.surveys:
+        for path, why in folder.unread.items():
+            tell(
+                printable(f"{path}: error: {why}") + "\n  Until then no sound is published, nor any talk from a tape.\n"
+            )
+            found["error"] += 1
+        for twins in twins_among([*folder.records, *folder.unread]):
+            tell(twins_warning(twins) + "\n")
+            found["warning"] += 1
+    return found

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from archive.errors import ArchiveError
-from archive.folder import Archive, records_in, root_of
+from archive.folder import Archive, Survey, root_of, survey
 from archive.reports import printable, width_of
 from archive.settings import Settings
 from engine.rules import Rules, RulesError, rules_named
@@ -61,6 +61,7 @@ class Records:
         self.paths = paths or [Path()]
         self.missing = False
         self.faulty = False
+        self.surveys: list[Survey] = []  # of the folders among the paths
         self._archives: dict[Path, Archive] = {}
 
     def __iter__(self) -> Iterator[tuple[Path, Archive]]:
@@ -70,7 +71,8 @@ class Records:
                 yield path, self.archive_of(path)
                 continue
             archive = self.archive_of(path)
-            records = records_in(path)
+            self.surveys.append(survey(path))
+            records = self.surveys[-1].records
             if not records:
                 tell(f"There are no records (files ending in .rummy) in {path.absolute()}")
             for record in records:

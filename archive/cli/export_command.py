@@ -9,8 +9,11 @@ import click
 from archive.cli.choosing import warn_of_errors, with_chosen_games
 from archive.cli.common import json_option, tell
 from archive.errors import ArchiveError, shown
+from archive.folder import Archive
+from archive.publication.requests import requests_of
 from archive.saving import write_whole
 from archive.sheets.exporting import games_csv, hands_csv
+from archive.sites import refuse_inside_site
 from archive.summaries import GameSummary
 from engine.wording import counted
 
@@ -35,9 +38,11 @@ def command(games: list[GameSummary], by_game: bool, as_json: bool, output: Path
         as_json = as_json or output.suffix.lower() == ".json"
         if output.suffix.lower() != (ending := ".json" if as_json else ".csv"):
             raise click.UsageError(f"the file to write has to end in {ending}")
+        refuse_inside_site(output)
         if output.exists() and not overwrite:
             raise ArchiveError(f"{shown(output)} already exists, and was left alone; add --overwrite to replace it")
     warn_of_errors(games)
+    _warn_of_withheld(games)
     if as_json:
         content = (json.dumps({"games": [game.to_json() for game in games]}, indent=2) + "\n").encode()
     else:
@@ -51,3 +56,9 @@ def command(games: list[GameSummary], by_game: bool, as_json: bool, output: Path
         tell(f"Wrote {shown(output)}")
     else:
         click.echo(content, nl=False)
+
+
+def _warn_of_withheld(games: list[GameSummary]) -> None:
+    root = Archive.around(click.get_current_context().params["folder"]).root
+    if withheld := sum(requests_of(root / game.file).keeps_game_back for game in games):
+        tell(f"Warning: this includes {counted(withheld, 'game')} that the site withholds, and does not say which.")

@@ -87,7 +87,7 @@ def command(
         for game in placed
         if game.state == "overlaps"
     ]
-    warnings = [*held_back, *reading.warnings, *_doubts(drafts, archive)]
+    warnings = [*held_back, *reading.warnings, *_doubts([game.draft for game in placed], archive)]
     if as_json:
         print_json({"dry_run": dry_run, "read": told, "warnings": warnings, "games": [_json(game) for game in placed]})
     else:

@@ -10,6 +10,7 @@ from archive.folder import files_in
 from archive.resources import SAMPLE, TEMPLATES
 from archive.saving import write_whole
 from archive.settings import SETTINGS_NAME
+from archive.sites import refuse_inside_site
 
 
 @click.command("init")
@@ -22,6 +23,7 @@ def command(folder: Path, sample: bool) -> None:
     Example:
       rummy init our-games
     """
+    refuse_inside_site(folder)
     if sample:
         wanted = {folder / path.relative_to(SAMPLE): path.read_bytes() for path in files_in(SAMPLE)}
         if clashes := [path for path, content in wanted.items() if path.exists() and path.read_bytes() != content]:

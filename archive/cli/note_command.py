@@ -36,6 +36,7 @@ def command(file: Path, words: tuple[str, ...], hand: int | None, turn: int | No
     if not file.name.lower().endswith(RECORD_ENDINGS):
         raise click.UsageError(f"{file} is not a record: its name does not end in .rummy")
     record_file = RecordFile.open(file)
+    record_file.check_writable()
     record = record_file.parse()
     if record.too_new or not record.lines:
         raise ArchiveError(f"{shown(file)}: {record.problems[0].message}")

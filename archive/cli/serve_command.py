@@ -8,8 +8,9 @@ import click
 from werkzeug.utils import send_from_directory
 from werkzeug.wrappers import Request, Response
 
-from archive.cli.build_command import build_and_report, output_option
-from archive.cli.common import archive_argument, tell
+from archive.building import chosen_for_building, default_site
+from archive.cli.build_command import build_and_report, folder_argument, output_option
+from archive.cli.common import tell
 from archive.errors import ArchiveError
 from archive.folder import Archive, file_stamp, files_in
 from archive.serving import address_of, local_server
@@ -20,10 +21,10 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".m4a": "audio/mp4
 
 
 @click.command("serve")
-@archive_argument
+@folder_argument
 @output_option
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
-def command(folder: Path, output: Path, port: int) -> None:
+def command(folder: Path | None, output: Path | None, port: int) -> None:
     """Preview the site on this computer only, and rebuild it whenever the archive changes.
 
     \b
@@ -31,15 +32,17 @@ def command(folder: Path, output: Path, port: int) -> None:
       rummy serve
     """
 
+    site = output or default_site(folder)
+
     def respond(request: Request) -> Response:
         name = request.path.lstrip("/") or "index.html"
         mimetype = _MEDIA_TYPES.get(Path(name).suffix)
-        return send_from_directory(output.resolve(), name, request.environ, mimetype=mimetype, max_age=0)
+        return send_from_directory(site.resolve(), name, request.environ, mimetype=mimetype, max_age=0)
 
-    archive = Archive.around(folder)
+    archive, _ = chosen_for_building(folder)
     server = local_server(respond, port)
     seen = _stamps(archive)
-    build_and_report(archive, output)
+    build_and_report(folder, site)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     click.echo(f"The site is at {address_of(server)} (Ctrl-C stops it)")
     try:
@@ -48,8 +51,8 @@ def command(folder: Path, output: Path, port: int) -> None:
             if (now := _stamps(archive)) != seen:
                 seen = now
                 try:
-                    archive = Archive.around(folder)
-                    build_and_report(archive, output)
+                    build_and_report(folder, site)
+                    archive, _ = chosen_for_building(folder)
                 except (ArchiveError, OSError) as error:
                     tell(f"Error: {error}")
     except KeyboardInterrupt:
@@ -57,7 +60,7 @@ def command(folder: Path, output: Path, port: int) -> None:
 
 
 def _stamps(archive: Archive) -> dict[Path, str]:
-    folders = (archive.root, *filter(Path.is_dir, archive.settings.media_folders))
+    folders = (archive.surroundings, *filter(Path.is_dir, archive.settings.media_folders))
     try:
         return {path: file_stamp(path) for folder in folders for path in files_in(folder)}
     except ArchiveError:

@@ -1,35 +1,36 @@
-"""A record with everything private taken out. What is left is all that the site is ever given."""
+"""A record and the settings with everything private taken out. What is left is all that the site is ever given."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from archive.audio.edits import Stretch, touches
+from archive.caching import digest_of_text
+from archive.settings import Settings
 from engine.notation.lines import layout_of
 from engine.notation.record import Record, parse
 from engine.notation.spelling import spell_line
-from engine.notation.statements import BLEEP, Audio, Field, Line, Note, Photo, Private, Publish, Speech, Story
-from engine.notation.tape import Side, sides_of
-from engine.notation.text import HIDDEN_WORDS, fold
-
-HIDDEN = "[…]"
+from engine.notation.statements import BLEEP, Audio, Line, Photo, Private, Publish
+from engine.notation.timeline import Stretch, sides_of, touches
+from engine.privacy.names import Hider
+from engine.privacy.withheld import Silences
+from engine.rules import BUILT_IN
 
 
 class SidePlan(NamedTuple):
     """How one side of a record is published."""
 
     sound: str = ""  # the published file's name; empty if there is none
-    private: tuple[Stretch, ...] = ()
-    outside_stories: tuple[Stretch, ...] = ()  # empty unless only its stories are published
+    silences: Silences = Silences()
+    bleeps: tuple[Stretch, ...] = ()
 
 
 class Redacted(NamedTuple):
     """The lines keep their numbers, so that a problem can be reported against the original."""
 
     record: Record
-    left_out: tuple[int, ...]
 
     @property
     def text(self) -> str:
@@ -43,27 +44,42 @@ class Redacted(NamedTuple):
 _GONE = "\t"
 
 
-def redact(record: Record, plans: Sequence[SidePlan], publish_photo: Callable[[Line, Photo], str | None]) -> Redacted:
+def redact(
+    record: Record,
+    withheld: Container[int],
+    plans: Sequence[SidePlan],
+    hider: Hider | None,
+    publish_photo: Callable[[Line, Photo], str | None],
+) -> Redacted:
     """`publish_photo` is called for each photo that stays, and gives its published name, or None if it is unusable."""
-    sides = sides_of(record.lines)
-    texts, left_out = [], []
-    for side, plan in zip(sides, plans or [SidePlan()], strict=True):
-        for line, public in zip(side.lines, _public_lines(side, plan), strict=True):
-            if public is None and isinstance(line.says, Speech | Note | Photo | Story):
-                left_out.append(line.number)
-            if public and isinstance(public.says, Audio):
-                public = public._replace(says=Audio(plan.sound or f"unpublished-{side.number}"))
-            elif public and isinstance(public.says, Photo):
-                name = publish_photo(line, public.says)
-                public = public._replace(says=Photo(name, public.says.caption)) if name else None
-            texts.append(_GONE if public is None else _text_of(line, public))
-    if any("[[" in text for text in texts):
-        texts = list(map(_word_hider(record.players), texts))
+
+    def public(line: Line, side: int, plan: SidePlan) -> Line | None:
+        says = line.says
+        if line.number in withheld or says is BLEEP or isinstance(says, Private | Publish):
+            return None
+        if isinstance(says, Audio):
+            says = Audio(plan.sound or f"unpublished-{side}")
+        elif isinstance(says, Photo):
+            if not (name := publish_photo(line, says)):
+                return None
+            says = Photo(name, says.caption)
+        is_silent = line.time and touches([*plan.silences.private, *plan.silences.outside_stories], line.time.start)
+        says = hider.statement(says) if hider and says else says
+        is_as_it_was = says is line.says and not is_silent and not line.mark
+        return line if is_as_it_was else line._replace(says=says, time=None if is_silent else line.time, mark="")
+
+    texts = [
+        _text_of(line, public(line, side.number, plan))
+        for side, plan in zip(sides_of(record.lines), plans, strict=True)
+        for line in side.lines
+    ]
     unchanged = all(text == line.text for text, line in zip(texts, record.lines, strict=True))
-    return Redacted(record if unchanged else parse("\n".join(texts) + "\n"), tuple(left_out))
+    return Redacted(record if unchanged else parse("\n".join(texts) + "\n"))
 
 
-def _text_of(line: Line, public: Line) -> str:
+def _text_of(line: Line, public: Line | None) -> str:
+    if public is None:
+        return _GONE
     if public != line:
         return spell_line(public._replace(remark=""))
     if line.remark:
@@ -71,42 +87,19 @@ def _text_of(line: Line, public: Line) -> str:
     return line.text
 
 
-def _public_lines(side: Side, plan: SidePlan) -> Iterator[Line | None]:
-    """Each line as it may be published, or None. An untimed line is taken to be at the last time given."""
-    in_private = story_hidden = after_hidden_speech = False
-    off_story = bool(plan.outside_stories)
-    for line in side.lines:
-        says = line.says
-        if says is BLEEP or isinstance(says, Private | Publish):
-            in_private = in_private or isinstance(says, Private)
-            yield None
-            continue
-        if line.time:
-            start, end = line.time
-            # Speech that runs on into a private stretch would give away its first words.
-            until = end if isinstance(says, Speech) else None
-            in_private = touches(plan.private, start, until)
-            off_story = touches(plan.outside_stories, start)
-        if isinstance(says, Story):
-            hidden = story_hidden = after_hidden_speech = in_private
-        elif isinstance(says, Field) and says.key in ("Told by", "About"):
-            hidden = story_hidden
-        elif isinstance(says, Speech):
-            hidden = after_hidden_speech = in_private or off_story
-        elif isinstance(says, Note | Photo):
-            hidden = in_private or (after_hidden_speech and not line.time)
-        else:
-            hidden = False
-            if says is not None:
-                after_hidden_speech = False
-                # Talk that follows play may be long after the story has ended.
-                off_story = off_story or (bool(plan.outside_stories) and not line.time)
-        is_silent = line.time and (in_private or off_story)
-        yield None if hidden else line._replace(time=None) if is_silent else line
-
-
-def _word_hider(players: Sequence[str]) -> Callable[[str], str]:
-    """Hidden names are numbered, so that two such players stay two."""
-    names = dict.fromkeys(fold(hidden) for player in players for hidden in HIDDEN_WORDS.findall(player))
-    numbered = {name: f"[hidden {chr(ord('A') + index)}]" for index, name in enumerate(names)}
-    return lambda text: HIDDEN_WORDS.sub(lambda hidden: numbered.get(fold(hidden[0]), HIDDEN), text)
+def redact_settings(settings: Settings, names: Sequence[str]) -> Settings:
+    hider = Hider(names)
+    own_rules = (
+        replace(rules, name=hider.text(name), title=hider.text(rules.title))
+        for name, rules in settings.rule_sets.items()
+        if name not in BUILT_IN
+    )
+    default = settings.default_rules
+    return replace(
+        settings,
+        title=hider.text(settings.title),
+        default_rules=default if default is None or default in BUILT_IN else hider.text(default),
+        rule_sets={**BUILT_IN, **{rules.name: rules for rules in own_rules}},
+        people=settings.people.without_hidden(hider),
+        source=digest_of_text(settings.source, *names),
+    )

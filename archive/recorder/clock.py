@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from engine.notation.record import Record
-from engine.notation.tape import sides_of
+from engine.notation.timeline import sides_of
 from engine.notation.times import spell_time
 
 STOPPED = "# Clock stopped"

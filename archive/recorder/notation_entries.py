@@ -38,6 +38,8 @@ def enter_line(sitting: Sitting, text: str) -> None:
     says = line.says
     if isinstance(says, Unreadable):
         raise ArchiveError(says.problem.message)
+    if line.mark == "private" and isinstance(says, Players | Dealer | Wild):
+        raise ArchiveError("that line cannot be private by itself; type Publish: no to withhold the game")
     if isinstance(says, Players):
         reseat(sitting, says.names)
     elif isinstance(says, Publish) or (isinstance(says, Field) and says.key not in ("Told by", "About")):
@@ -70,7 +72,9 @@ def _with_header_line(sitting: Sitting, line: Line) -> list[str]:
     record, lines = sitting.book.game.record, list(sitting.book.lines)
     key = line.says.key if isinstance(line.says, Field) else ""
     if old := next(record.fields(key), None) if key in _ONE_TO_A_RECORD else None:
-        lines[old[0].number - 1] = spell_line(line._replace(remark=line.remark or old[0].remark))
+        lines[old[0].number - 1] = spell_line(
+            line._replace(remark=line.remark or old[0].remark, mark=line.mark or old[0].mark)
+        )
     else:
         header = [other.number for other in record.opening if isinstance(other.says, Field | Players)]
         lines.insert(max(header, default=0), spell_line(line))

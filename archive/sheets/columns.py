@@ -40,6 +40,7 @@ class Columns:
     roles: dict[Role, int] = field(default_factory=dict)
     seats: list[Seat] = field(default_factory=list)
     split: int | None = None  # the column that the user named to split games by
+    private: list[int] = field(default_factory=list)
 
     @property
     def row_for_each_player(self) -> bool:
@@ -51,7 +52,7 @@ class Columns:
 
     @property
     def unused(self) -> list[int]:
-        used = {*self.roles.values(), *self.of_figures, *(seat.named_in for seat in self.seats)}
+        used = {*self.roles.values(), *self.of_figures, *self.private, *(seat.named_in for seat in self.seats)}
         return [column for column in range(len(self.headings)) if column not in used]
 
     def name_of(self, column: int) -> str:
@@ -68,9 +69,13 @@ def player_name(text: str) -> str:
     return name
 
 
-def columns_of(table: Table, choices: Choices, step: int, people: People, told: list[str]) -> Columns:
-    """`step` is what every score is a multiple of."""
-    return _Finder(table, choices, step, people, told).find()
+def columns_of(
+    table: Table, choices: Choices, step: int, people: People, told: list[str], private: list[int]
+) -> Columns:
+    """`step` is what every score is a multiple of. The `private` columns are put to no other use."""
+    finder = _Finder(table, choices, step, people, told)
+    finder.columns.private = private
+    return finder.find()
 
 
 class _Finder:
@@ -85,7 +90,7 @@ class _Finder:
         columns = self.columns
         named = set(map(fold, self.choices.players))
         for at, heading in enumerate(columns.headings):
-            role = None if fold(heading) in named else role_of(heading)
+            role = None if fold(heading) in named or at in columns.private else role_of(heading)
             if role and role is not Role.OTHER:
                 columns.roles.setdefault(role, at)
             if heading and fold(heading) == fold(self.choices.split):
@@ -98,7 +103,7 @@ class _Finder:
 
     def _free(self) -> list[int]:
         named = set(map(fold, self.choices.players))
-        taken = {*self.columns.roles.values(), self.columns.split}
+        taken = {*self.columns.roles.values(), self.columns.split, *self.columns.private}
         return [
             at
             for at, heading in enumerate(self.columns.headings)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from archive.name_doubts import unaccented
@@ -14,11 +15,14 @@ from archive.sheets.cells import whole_number
 from archive.sheets.choices import SheetError
 from archive.sheets.hands import Figures, SheetHand, totals_after
 from archive.sheets.headings import Role
+from archive.sheets.privacy import extent_of
 from engine import parse, replay
 from engine.notation import statements as s
 from engine.notation.keys import NOBODY, READERS
-from engine.notation.spelling import spell
+from engine.notation.spelling import spell, spell_line
 from engine.notation.text import HIDDEN_WORDS
+from engine.privacy.marks import marks_of
+from engine.privacy.wishes import wish_in_name
 from engine.problems import Code
 from engine.replay.results import Replay
 from engine.rules import Rules, RulesError, rules_named
@@ -109,6 +113,10 @@ def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings,
         for unread in _facts(hand)[1]
         if not unread.startswith(Role.WINNER)
     ]
+    marks = marks_of(played.record)
+    if marks.extent == "no":
+        doubts.append(f"the game at {game[0].place} gets 'Publish: no', so it is kept off the site")
+    doubts += (f"the game at {game[0].place}: {warning.message}; rummy check says more" for warning in marks.warnings)
     return Draft(game[0].place, lines, played, doubts)
 
 
@@ -144,6 +152,8 @@ def _header(game: list[SheetHand], source: str, rules: Rules) -> Iterator[str]:
         "House": _first(game, Role.HOUSE),
     }
     yield from (spell(s.Field(key, _as_text(text))) for key, text in fields.items() if text)
+    if extent := "no" if wish_in_name(Path(source).stem) else extent_of(game):
+        yield f"Publish: {extent}"
     yield spell(s.Players(tuple(game[0].players)))
 
 
@@ -151,7 +161,14 @@ def _result(row: SheetHand) -> Iterator[str]:
     yield from ("", f"# {'; '.join([row.place, *row.remarks])}", _figures("Total", totals_after([row])))
     if winner := _player(row.fact(Role.WINNER), row.players):
         yield spell(s.Winner(winner))
-    yield from (spell(s.Note(_as_text(note))) for note in row.notes)
+    yield from _notes(row)
+
+
+def _notes(hand: SheetHand) -> Iterator[str]:
+    """Half a pair of double brackets may have been meant to hide something."""
+    for note in (*hand.notes, *hand.private_notes):
+        is_private = note in hand.private_notes or "[[" in HIDDEN_WORDS.sub("", note)
+        yield spell_line(s.Line(0, "", s.Note(_as_text(note)), mark="private" * is_private))
 
 
 def _hands(game: list[SheetHand]) -> Iterator[str]:
@@ -177,7 +194,7 @@ def _hands(game: list[SheetHand]) -> Iterator[str]:
         if adjustments := {name: change for name, change in hand.adjustments.items() if change}:
             yield _figures("Adjust", dict(adjustments))
         yield from [_figures("Total", hand.totals)] if hand.totals else []
-        yield from (spell(s.Note(_as_text(note))) for note in hand.notes)
+        yield from _notes(hand)
         yield from [f"# {'; '.join([*unread, *hand.remarks])}"] if unread or hand.remarks else []
 
 

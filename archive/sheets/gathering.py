@@ -122,6 +122,10 @@ def _join(hand: SheetHand, row: SheetHand) -> None:
     hand.notes += [note for note in row.notes if note not in hand.notes]
     hand.remarks += [f"{row.players[0]}'s {remark}" for remark in row.remarks if remark not in hand.remarks]
     hand.totals_rows += row.totals_rows
+    hand.private_notes += [note for note in row.private_notes if note not in hand.private_notes]
+    hand.publish = min(filter(None, (hand.publish, row.publish)), default="")
+    hand.awaits_consent &= row.awaits_consent
+    hand.is_hidden &= row.is_hidden
 
 
 def seat_players(game: list[SheetHand], everyone: list[str], choices: Choices) -> None:

@@ -26,9 +26,14 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
     after_gap: bool = False
     turned: bool = False  # whether this was a column, in a sheet with its players down the side
+    hidden: frozenset[int] = frozenset()  # the cells that a workbook does not show
 
     def at(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.hidden) and self.hidden.issuperset(range(len(self.cells)))
 
     @property
     def text(self) -> str:
@@ -44,6 +49,7 @@ class Grid(NamedTuple):
     kind: str  # for telling the user, such as `text with semicolons`
     separator: str = ""
     tab: str = ""
+    is_hidden: bool = False
 
 
 def column_letter(index: int) -> str:
@@ -87,4 +93,8 @@ def turned(rows: Sequence[Row]) -> list[Row]:
     if len(rows) > MOST_COLUMNS:
         raise past_limit("players", MOST_COLUMNS)
     columns = [tuple(row.at(at) for row in rows) for at in range(max(len(row.cells) for row in rows))]
-    return [Row(number, cells, turned=True) for number, cells in enumerate(columns, 1) if any(cells)]
+    return [
+        Row(at + 1, cells, False, True, frozenset(index for index, row in enumerate(rows) if at in row.hidden))
+        for at, cells in enumerate(columns)
+        if any(cells)
+    ]

@@ -23,6 +23,10 @@ class SheetHand:
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # whatever else the row has, so that nothing is lost
     totals_rows: list[tuple[str, Figures]] = field(default_factory=list)  # those just below it, with their places
+    private_notes: list[str] = field(default_factory=list)
+    publish: str = ""  # `no` or `stories`, if the sheet asks for that
+    awaits_consent: bool = False  # whether it has no yes, in a column where others have
+    is_hidden: bool = False  # in a workbook
     after_gap: bool = False
     after_heading: bool = False
     starts_late: bool = False  # whether earlier hands of its game are missing

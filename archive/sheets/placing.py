@@ -6,16 +6,20 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from archive.errors import shown
 from archive.folder import Archive, records_in
 from archive.name_doubts import unaccented
 from archive.record_file import RecordFile, read_record
 from archive.settings import SETTINGS_NAME
 from archive.sheets.drafts import Draft
 from archive.summaries import GameSummary, summarise
+from engine.notation.record import Record
 from engine.notation.text import fold
+from engine.privacy.marks import marks_of
 from engine.replay.results import Replay
 
 _MARK = "# imported game "
@@ -73,12 +77,25 @@ def place(drafts: list[Draft], folder: Path, archive: Archive, *, anyway: bool) 
     placed = []
     for draft, mark, twin in zip(drafts, marks, same, strict=True):
         if twin:
+            if _keeps_back(draft.game.record) and not _keeps_back(read_record(twin)):
+                doubt = f"the sheet keeps some of {shown(twin)} private, but that record is already there and does not"
+                draft = replace(draft, doubts=[f"{doubt}; add 'Publish: no' to it, or delete it and import again"])
             placed.append(Placed(draft, twin, "already there", mark))
-        elif not anyway and (overlapped := _overlapped(draft.game, by_clue, archive)):
+        elif (overlapped := _overlapped(draft.game, by_clue, archive)) and not anyway:
             placed.append(Placed(draft, overlapped, "overlaps", mark))
         else:
+            if overlapped and _keeps_back(read_record(overlapped)) and "Publish: no" not in draft.lines:
+                doubt = (
+                    f"the game at {draft.place} gets 'Publish: no', since {shown(overlapped)} keeps some of it private"
+                )
+                draft = replace(draft, lines=["Publish: no", *draft.lines], doubts=[*draft.doubts, doubt])
             placed.append(Placed(draft, folder / _free_name(draft.game, taken), "new", mark))
     return placed
+
+
+def _keeps_back(record: Record) -> bool:
+    marks = marks_of(record)
+    return bool(marks.extent == "no" or marks.doubt or marks.lines) or any("[[" in line.text for line in record.lines)
 
 
 def _scores(game: GameSummary, archive: Archive) -> list[_Scores]:

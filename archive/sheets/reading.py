@@ -21,6 +21,7 @@ from archive.sheets.gathering import (
 from archive.sheets.grid import MOST_BYTES, Grid, past_limit
 from archive.sheets.hands import SheetHand
 from archive.sheets.headings import Role
+from archive.sheets.privacy import SheetPrivacy, hidden_cells
 from archive.sheets.rows import hands_of
 from archive.sheets.splitting import WAYS, games_of
 from archive.sheets.sums import (
@@ -78,6 +79,7 @@ def _chosen_tabs(grids: list[Grid], choices: Choices, told: list[str]) -> list[G
     if not any(grid.rows for grid in grids):
         raise SheetError("this sheet is empty")
     chosen = [grid for grid in grids if tables_in(grid.rows, choices.players)]
+    chosen = [grid for grid in chosen if not grid.is_hidden] or chosen
     names = [grid.tab for grid in grids]
     if choices.tab and fold(choices.tab) in map(fold, names):
         chosen = [grid for grid in grids if fold(grid.tab) == fold(choices.tab)]
@@ -102,6 +104,8 @@ def _read_grid(grid: Grid, choices: Choices, rules: Rules | None, people: People
     tables = tables_in([row for row in grid.rows if row.number not in choices.skip_rows], choices.players)
     rows: list[SheetHand] = []
     row_for_each_player = False
+    first = None
+    reading.warnings += hidden_cells(grid)
     for table in tables:
         if (
             grid.separator == " "
@@ -110,12 +114,16 @@ def _read_grid(grid: Grid, choices: Choices, rules: Rules | None, people: People
             and len(table.heading.cells) < len(table.rows[0].cells)
         ):
             raise SheetError(f"{table.heading.place} has fewer cells than the next; give each column a heading")
-        columns = columns_of(table, choices, point_step(rules) if rules else 1, people, told)
+        privacy = SheetPrivacy(table, told)
+        columns = columns_of(table, choices, point_step(rules) if rules else 1, people, told, privacy.columns)
         _check_split(choices.split, columns)
         told += _account_of(
             columns, choices, any_in={at for row in table.rows for at, cell in enumerate(row.cells) if cell}
         )
-        rows += hands_of(table, columns, choices, grid.separator, told)
+        rows += (own := hands_of(table, columns, privacy, choices, grid.separator, told))
+        # What is asked above the first table is asked of those below it too.
+        for asker in dict.fromkeys([first := first or privacy, privacy]):
+            asker.withhold(own, grid)
         row_for_each_player |= columns.row_for_each_player
     if not any(row.players for row in rows):
         raise SheetError("this sheet has no scores in it")

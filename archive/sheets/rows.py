@@ -6,11 +6,12 @@ import re
 
 from archive.sheets.cells import is_blank, is_figure, is_illegible, is_meant_as_figure, whole_number
 from archive.sheets.choices import Choices, SheetError
-from archive.sheets.columns import Columns, player_name
+from archive.sheets.columns import Columns, Seat, player_name
 from archive.sheets.dates import is_date
 from archive.sheets.grid import Row
 from archive.sheets.hands import Figures, SheetHand
 from archive.sheets.headings import NEW_GAME, Role, role_of, row_label
+from archive.sheets.privacy import SheetPrivacy
 from archive.sheets.tables import Table
 from engine.notation.dates import MONTHS
 from engine.notation.text import fold
@@ -24,17 +25,26 @@ _NAMES = (Role.DEALER, Role.OUT, Role.WINNER)
 _TEXT = (Role.NOTE, Role.TITLE, Role.PLACE)
 
 
-def hands_of(table: Table, columns: Columns, choices: Choices, separator: str, told: list[str]) -> list[SheetHand]:
+def hands_of(
+    table: Table, columns: Columns, privacy: SheetPrivacy, choices: Choices, separator: str, told: list[str]
+) -> list[SheetHand]:
     """Where each player has a row, each of these has just the one player."""
-    return _RowReader(table, columns, choices, separator, told).read()
+    return _RowReader(table, columns, privacy, choices, separator, told).read()
 
 
 class _RowReader:
-    def __init__(self, table: Table, columns: Columns, choices: Choices, separator: str, told: list[str]) -> None:
+    def __init__(
+        self, table: Table, columns: Columns, privacy: SheetPrivacy, choices: Choices, separator: str, told: list[str]
+    ) -> None:
         self.table, self.columns, self.choices, self.separator, self.told = table, columns, choices, separator, told
+        self.privacy = privacy
         self.of_figures, self.unused = columns.of_figures, columns.unused
         self.of_names = [*(seat.named_in for seat in columns.seats), *map(columns.roles.get, _NAMES)]
-        self.of_text = [*map(columns.roles.get, _TEXT), *(at for at in self.unused if at > min(self.of_figures))]
+        self.of_text = [
+            *map(columns.roles.get, _TEXT),
+            *columns.private,
+            *(at for at in self.unused if at > min(self.of_figures)),
+        ]
         figures = [cell for row in table.rows for at in self.of_figures if is_figure(cell := row.at(at))]
         self.has_three_decimals = all(cell.endswith((".000", ",000")) for cell in figures)
         self.turned = any(row.turned for row in table.rows)
@@ -91,6 +101,9 @@ class _RowReader:
         figures = sum(is_figure(row.at(at)) for at in self.of_figures)
         if not self.turned and not is_year and figures >= min(2, sum(map(bool, row.cells))):
             raise SheetError(f"{row.place} has figures above the headings; move it, or add --skip-rows {row.number}")
+        if any(map(row.at, row.hidden)):
+            self._leave_out(row, "it is hidden")
+            return
         key, _, value = ":".join(cell.rstrip(":") for cell in row.cells if cell).partition(":")
         role, facts = role_of(key), self.next.facts
         if role in (Role.DATE, Role.PLACE, Role.TITLE) and value.strip():
@@ -112,6 +125,8 @@ class _RowReader:
         if starts_game:
             self.next.after_heading = True
             self.next.facts |= {Role.DATE if is_date(cell) else Role.TITLE: cell for cell in filled}
+            if any(map(row.at, row.hidden)) and Role.TITLE in self.next.facts:
+                self.next.remarks.append(f"{row.place}: {self.next.facts.pop(Role.TITLE)}")
             self.told.append(f"{row.place.capitalize()} ('{row.text[:60]}') starts a game")
         elif (
             is_figure(row.at(self.columns.roles.get(Role.HAND)))
@@ -168,9 +183,18 @@ class _RowReader:
                     raise _unreadable(row, label, "the number of a hand", "number it, write Total if it is one")
         if not is_blank(adjustment := row.at(roles.get(Role.ADJUST))):
             hand.adjustments |= dict.fromkeys(hand.players, self._figure(row, roles[Role.ADJUST], adjustment) or 0)
-        hand.notes += filter(None, [row.at(roles.get(Role.NOTE))])
-        hand.remarks += [f"{self.columns.name_of(at)}: {row.at(at)}" for at in self.unused if row.at(at)]
+        hidden = [at for role in _TEXT if (at := roles.get(role)) in row.hidden]
+        hand.notes += filter(None, [row.at(roles.get(Role.NOTE))] if roles.get(Role.NOTE) not in hidden else [])
+        hand.remarks += [f"{self.columns.name_of(at)}: {row.at(at)}" for at in (*self.unused, *hidden) if row.at(at)]
+        self.privacy.apply(row, hand)
+        hand.is_hidden = row.is_hidden
+        if not row.is_hidden and any(self._is_hidden(seat, row) for seat in self.columns.seats):
+            hand.publish = "no"  # A hidden player cannot be left out of a game.
         self.hands.append(hand)
+
+    def _is_hidden(self, seat: Seat, row: Row) -> bool:
+        own = [at for at in (seat.named_in, seat.score, seat.total) if at is not None]
+        return seat.named_in in row.hidden or (row.hidden.issuperset(own) and any(map(row.at, own)))
 
     def _check_width(self, row: Row) -> None:
         """A row that has slipped sideways would give one player's score to another."""
@@ -232,6 +256,7 @@ class _RowReader:
     def _facts(self, row: Row) -> dict[Role, str]:
         roles = self.columns.roles
         cells = {role: row.at(at) for role, at in roles.items() if role not in _NOT_FACTS}
+        cells |= {role: "" for role in _TEXT if role in cells and roles[role] in row.hidden}
         if self.columns.split is not None:
             cells[Role.OTHER] = row.at(self.columns.split)
         if year := row.at(roles.get(Role.YEAR)):

@@ -8,9 +8,10 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
 from archive.sheets.choices import SheetError
-from archive.sheets.grid import MOST_CELLS, MOST_ROWS, Grid, past_limit, rows_of
+from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Grid, Row, past_limit, rows_of
 
 MOST_UNPACKED_BYTES = 20_000_000
 MOST_TABS = 200
@@ -59,9 +60,32 @@ def _grids(content: bytes, has_formulas: bool) -> list[Grid]:
     if len(values.worksheets) > MOST_TABS:
         raise past_limit("tabs", MOST_TABS)
     return [
-        Grid(rows_of(_lines(tab, formulas and formulas[tab.title])), f"the workbook's tab '{tab.title}'", tab=tab.title)
+        Grid(
+            _with_hidden(rows_of(_lines(tab, formulas and formulas[tab.title])), tab),
+            f"the workbook's tab '{tab.title}'",
+            tab=tab.title,
+            is_hidden=tab.sheet_state != "visible",
+        )
         for tab in values.worksheets
     ]
+
+
+def _with_hidden(rows: list[Row], tab: Any) -> list[Row]:
+    """openpyxl tells what is hidden only of a workbook that it holds whole in memory, so the tab's XML is read."""
+    hidden_rows, hidden_columns, number = set(), set[int](), 0
+    with tab._get_source() as source:
+        for _, element in iterparse(source):
+            kind, given = element.tag.rpartition("}")[2], element.attrib
+            size = given.get("ht") or given.get("width") or "1"
+            is_hidden = kind in ("row", "col") and (given.get("hidden") in ("1", "true") or not float(size))
+            if kind == "row":
+                number = int(float(given.get("r", number + 1)))
+                hidden_rows |= {number} if is_hidden else set()
+                element.clear()
+            elif is_hidden:
+                hidden_columns.update(range(int(given["min"]) - 1, min(int(given["max"]), MOST_COLUMNS)))
+    columns, everything = frozenset(hidden_columns), frozenset(range(MOST_COLUMNS))
+    return [row._replace(hidden=everything if row.number in hidden_rows else columns) for row in rows]
 
 
 def _lines(tab: Any, formula_tab: Any) -> Iterator[tuple[int, list[str]]]:

@@ -15,7 +15,7 @@ from engine.analysis.results import Remark
 from engine.cards import RANK_LETTERS
 from engine.moves import Discard, Draw, EndTurn, Take
 from engine.notation import statements as s
-from engine.notation.tape import sides_of
+from engine.notation.timeline import sides_of
 from engine.problems import Problem
 from engine.replay.results import HandResult
 

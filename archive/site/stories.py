@@ -11,8 +11,8 @@ from archive.site.addresses import story_address
 from archive.site.entries import Cue, Entry, cues_of, talk_entry
 from archive.site.published import Published, StoryCard
 from engine.notation.statements import Field, Line, Note, Photo, Speech, Story
-from engine.notation.tape import Side, sides_of
 from engine.notation.text import fold
+from engine.notation.timeline import Side, sides_of
 
 _OPENING_LETTERS = 160
 

@@ -41,10 +41,12 @@ from engine.notation.times import read_span
 from engine.problems import Problem
 from engine.wording import did_you_mean, listed
 
-_SIC = re.compile(r"[(\[] *sic\.? *[)\]][ .,;]*$", re.IGNORECASE)
+_LAST_TAG = re.compile(r"[(\[] *(sic\.?|private|public) *[)\]][ .,;]*$", re.IGNORECASE)
+_PRIVACY_MARKS = ("private", "public")  # The first wins.
+_MARKED_NAMES = ("(private)", "(public)", "[private]", "[public]")
 _SPEECH = re.compile(r"""(?:"(.*)"|'(.*)')[ .,]*""")
 _NOTHING_BUT_PLAY = re.compile("[A-Za-z0-9 ,.=?]+")
-_MARKS: dict[str, Statement] = {"gap": GAP, "bleep": BLEEP, "private": Private("")}
+_MARKS: dict[str, Statement] = {"gap": GAP, "bleep": BLEEP, "private": Private(""), "(private)": Private("")}
 _FIGURE_KEYS: dict[str, Literal["Score", "Total", "Adjust"]] = {"score": "Score", "total": "Total", "adjust": "Adjust"}
 
 
@@ -54,13 +56,16 @@ class Layout(NamedTuple):
     plain: str
     time: Span | None
     start: int
+    key: str
     value: int
     end: int
     sic: bool
+    mark: str
     remark: int
 
 
-def layout_of(text: str) -> Layout:
+def layout_of(text: str, *, marks: bool = True) -> Layout:
+    """Without `marks`, a `(private)` is part of what the line says."""
     line = plain(text)
     remark = remark_start(line)
     content = line[:remark].rstrip()
@@ -68,17 +73,32 @@ def layout_of(text: str) -> Layout:
     time = None
     if content.startswith("@", start):
         time, start = read_span(content)
-    sic = None
-    if (
-        (")" in content or "]" in content)
-        and not content.startswith(">", start)
-        and (sic := _SIC.search(content, start))
-    ):
-        content = content[: sic.start()].rstrip()
+    tags = set()
+    is_note = content.startswith(">", start)
+    while (")" in content or "]" in content) and (tag := _LAST_TAG.search(content, start)):
+        word, rest = tag[1].lower().rstrip("."), content[: tag.start()].rstrip()
+        is_all_it_says = rest[start:] in ("", ">") or rest.endswith(":")
+        if (is_note or word in tags) if word == "sic" else (is_all_it_says or not marks):
+            break
+        tags.add(word)
+        content = rest
     end = max(len(content), start)
     colon = content.find(":", start)
     value = end - len(content[colon + 1 :].lstrip()) if colon >= 0 else start
-    return Layout(line, time, start, value, end, bool(sic), remark)
+    key = content[start:colon].rstrip() if colon >= 0 else ""
+    if marks and not is_note and (tag := _LAST_TAG.search(key)) and tag.start() and tag[1].lower() in _PRIVACY_MARKS:
+        tags.add(tag[1].lower())
+        key = key[: tag.start()].rstrip()
+    mark = next((mark for mark in _PRIVACY_MARKS if mark in tags), "")
+    return Layout(line, time, start, key, value, end, "sic" in tags, mark, remark)
+
+
+def with_mark(line: Line, mark: str) -> str:
+    """Return a line's text with `(private)` or `(public)` put at its end, before any remark."""
+    if line.says is None:
+        return f"{line.text.rstrip()} ({mark})"
+    end = len(line.text[: layout_of(line.text).remark].rstrip())
+    return f"{line.text[:end]} ({mark}){line.text[end:]}"
 
 
 class LineReader:
@@ -90,6 +110,8 @@ class LineReader:
             self.players.setdefault(fold(name), name)
         # Those whose lines may take the short cut in `read`. A hidden name needs its brackets checked.
         self._names = {name for name in self.players.values() if "[[" not in name and "]]" not in name}
+        # A name such as `Joe (Private)` would lose its end wherever it ends a line.
+        self.reads_marks = not any(name.endswith(_MARKED_NAMES) for name in self.players)
         # Who bare figures belong to. None once the seats have changed.
         self.bare_order: tuple[str, ...] | None = None
 
@@ -104,15 +126,15 @@ class LineReader:
             return Line(number, text, play)
         layout = None
         try:
-            layout = layout_of(text)
+            layout = layout_of(text, marks=self.reads_marks)
             says = self._statement(text, layout, title_allowed)
         except Misread as misread:
             problem = Problem(misread.code, number, misread.message, column=misread.at + 1, width=misread.width)
             return Line(number, text, Unreadable(problem), layout.time if layout else None)
-        return Line(number, text, says, layout.time, layout.sic, text[layout.remark :].rstrip())
+        return Line(number, text, says, layout.time, layout.sic, text[layout.remark :].rstrip(), layout.mark)
 
     def _statement(self, text: str, layout: Layout, title_allowed: bool) -> Statement | None:
-        line, time, start, value, end, sic, _ = layout
+        line, time, start, key, value, end, sic, _, _ = layout
         content = line[start:end]
         if not content:
             if time or sic:
@@ -124,7 +146,6 @@ class LineReader:
             raise Misread("a hidden word needs [[ before it and ]] after it", start + odd.start(), 2)
         if content[0] == ">":
             return Note(text[start + 1 : end].strip())
-        key = line[start : line.find(":", start)].rstrip() if value > start else ""
         folded = fold(key)
         if folded in self.players or (folded in KEYS and folded not in ("hand", "gap", "bleep")):
             try:
@@ -169,7 +190,7 @@ class LineReader:
     def _visitor(self, name: str, value: str, as_typed: str, at: int) -> Speech:
         if fault := name_fault(name):
             raise Misread(f"'{name}' {fault}", at, len(name))
-        if slip_for := privacy_word_like(name):
+        if not re.fullmatch(r"Private [A-Z]\S*", name) and (slip_for := privacy_word_like(name)):
             raise Misread(f"'{name}' looks like a slip for '{slip_for}'; if it is a name, add to it", at, len(name))
         return _speech(tidy_name(name), value, as_typed)
 

@@ -30,7 +30,7 @@ from engine.notation.statements import (
     Wild,
     Winner,
 )
-from engine.notation.text import LINE_END
+from engine.notation.text import LINE_END, fold, plain
 from engine.problems import Code, Problem
 
 NOTATION_VERSION = 1
@@ -113,12 +113,26 @@ def players_in(texts: Sequence[str]) -> list[str] | None:
     names: list[str] = []
     reader = LineReader()
     for text in filter(_PLAYERS_KEY.search, texts):
-        says = reader.read(0, text).says
+        line = reader.read(0, text)
+        says = line.says
+        if line.mark and isinstance(says, Players) and _is_called_so(f"{says.names[-1]} ({line.mark})", texts):
+            says = _players_as_named(text)
         if isinstance(says, Players):
             names += says.names
         elif isinstance(says, Unreadable) and says.problem.code is Code.BAD_HEADER:
             return None
     return names
+
+
+def _is_called_so(name: str, texts: Sequence[str]) -> bool:
+    return sum(fold(name) in plain(text).casefold() for text in texts) > 1
+
+
+def _players_as_named(text: str) -> Statement | None:
+    """For a last player whose name ends like a mark."""
+    reader = LineReader()
+    reader.reads_marks = False
+    return reader.read(0, text).says
 
 
 class _Gatherer:

@@ -15,11 +15,11 @@ from engine.wording import counted
 
 
 def spell_line(line: s.Line) -> str:
-    """With its time, `(sic)` and remark. A line that could not be read stays as it is."""
+    """With its time, `(sic)`, mark and remark. A line that could not be read stays as it is."""
     if isinstance(line.says, s.Unreadable):
         return line.text
     parts = (line.time and spell_span(line.time), line.says and spell(line.says), line.sic and "(sic)")
-    said = " ".join(part for part in parts if part)
+    said = " ".join(part for part in (*parts, line.mark and f"({line.mark})") if part)
     return "  ".join(filter(None, (said, line.remark)))
 
 

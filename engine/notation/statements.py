@@ -170,6 +170,7 @@ class Line(NamedTuple):
     time: Span | None = None
     sic: bool = False
     remark: str = ""
+    mark: str = ""  # `private` or `public`, if it says so in brackets
 
     def problem(self, code: Code, message: str, severity: Severity = "error") -> Problem:
         return Problem(code, self.number, message, severity)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections.abc import Iterator
 
 from engine.notation.statements import Misread, Span
 
@@ -21,6 +23,14 @@ def read_span(line: str) -> tuple[Span, int]:
     return Span(_seconds(match[1]), _seconds(match[2]) if match[2] else None), match.end()
 
 
+def times_in(text: str) -> Iterator[tuple[int, int, Span]]:
+    """Yield each time or span that is mentioned in a plain text, after where it starts and ends there."""
+    between = r" *(?:-+|to|till|until|through|thru) *"
+    pattern = rf"(?i)(?<![0-9:])@? ?({_CLOCK})(?:{between}@? ?({_CLOCK}))?(?![0-9]| ?[ap]\.?m\b)"
+    for match in re.finditer(pattern, text):
+        yield match.start(), match.end(), Span(_seconds(match[1]), _seconds(match[2]) if match[2] else None)
+
+
 def _seconds(clock: str) -> float:
     parts = clock.replace(",", ".").split(":")
     return round(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))), 6)
@@ -35,3 +45,8 @@ def spell_time(seconds: float) -> str:
 
 def spell_span(span: Span) -> str:
     return "@" + "-".join(spell_time(time) for time in span if time is not None)
+
+
+def spell_stretch(stretch: tuple[float, float]) -> str:
+    start, end = stretch
+    return f"{spell_time(start)} to {'the end' if end == math.inf else spell_time(end)}"

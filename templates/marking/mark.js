@@ -46,12 +46,12 @@ function draw() {
 function act(request, done, then = () => {}) {
   queue = queue.then(async () => {
     try {
-      const body = JSON.stringify(request());
+      const body = JSON.stringify({ ...request(), version: state.version });
       const response = await fetch("act", { method: "POST", headers: { "Content-Type": "application/json" }, body });
       const before = state;
       state = await response.json();
       if (!state.error) then(before);
-      say(state.error || done, state.error);
+      say(state.error || `${done} ${state.told}`.trim(), state.error);
       draw();
     } catch {
       say("That was not saved, because rummy audio mark has stopped. Start it again to carry on.", true);

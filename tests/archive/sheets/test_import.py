@@ -40,7 +40,7 @@ def test_everything_on_the_sheet_reaches_the_record(run_import, home):
         "Wild: 7",
         "Out: Dad",
         "Score: Mom 0, Dad 450",
-        "> Pie ＃ 2 [ [",
+        "> Pie ＃ 2 [ [ (private)",
         "# Snack: nuts",
         "",
         "Hand 2  # row 4",

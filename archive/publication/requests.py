@@ -1,4 +1,4 @@
-"""What one record asks of publication: the tapes and photos that it names, and what on them is private."""
+"""What one record asks of publication, in the small form that the plan keeps of every record."""
 
 from __future__ import annotations
 
@@ -8,37 +8,54 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from archive.audio.edits import Stretch
 from archive.record_file import read_record
-from archive.text_files import UnreadableFile, read_bytes
-from engine.notation.record import MOST_BYTES, Record
-from engine.notation.statements import BLEEP, Photo, Private, Publish, Story, Unreadable
-from engine.notation.tape import Side, sides_of
+from archive.text_files import UnreadableFile, read_bytes, read_text
+from engine.notation.keys import FIELD_KEYS
+from engine.notation.record import MOST_BYTES, Record, parse
+from engine.notation.statements import BLEEP, Field, HandStart, Photo, Players, Private, Publish, Story, Unreadable
 from engine.notation.text import LINE_END, plain
+from engine.notation.timeline import Side, Stretch, Whereabouts, merged, sides_of
+from engine.privacy.marks import Marks, marks_of, whereabouts_of
+from engine.privacy.names import hidden_in, hidden_names
 from engine.problems import Code, Problem
 
-_MEDIA_ENDING = r"\.(?:3gp|aac|aiff?|amr|avi|caf|flac|m4[abv]|mkv|mov|mp[234g]|mpeg|og[agv]|opus|wav|webm|wm[av])\b"
+_MEDIA_ENDING = (
+    r"\.(?:3gp|aac|aiff?|amr|avi|caf|flac|m2?ts|m4[abv]|mkv|mov|mp[234g]|mpeg|og[agv]|opus|wav|webm|wm[av])\b"
+)
 MEDIA_NAME = re.compile(_MEDIA_ENDING, re.IGNORECASE)
-# A record with none of these can have nothing to say about any other, and need not be parsed for the plan.
-_CONCERNS_THE_PLAN = re.compile(rb"@|audio|photo|publish|private|bleep|" + _MEDIA_ENDING.encode())
+_PLAIN_PLAY = re.compile(
+    rf"^(?:(?!(?i:{'|'.join(FIELD_KEYS)}|audio|photo|story|private|publish)\b)\w[\w ]*: (?:draw|take|dealt|meld|lay|"
+    r"discard|table|caught)|Hand|Gap|(?:Score|Total|Dealer|Wild|Upcard|Out|Winner):)[\w ,=?+-]*(?:\.\.\.[\w ?]*)?\r?\n",
+    re.MULTILINE,
+)
 _MOST_BYTES_SALVAGED = 20 * MOST_BYTES
 _MOST_NAMES_SALVAGED = 200
 
 
-class SideWishes(NamedTuple):
+class SideRequests(NamedTuple):
     file: str  # empty for the lines above the first `Audio:`
     line: int
     private: tuple[Stretch, ...]
     bleeps: tuple[Stretch, ...]
     stories: tuple[Stretch, ...]
-    first_silencing: int  # the line of its first `Private` or `Bleep`, or 0
+    timed: tuple[Stretch, ...]  # all that it gives a time to
+    headings: tuple[float, ...]  # where its hands and stories start
+    first_silencing: int  # the first line that silences or bleeps, or 0
     latest: tuple[float, int]  # the latest time on it, and that line
 
 
-class Wishes(NamedTuple):
+class Requests(NamedTuple):
+    """The defaults are those of a record that is nothing but a game."""
+
     extent: str = "yes"
-    sides: tuple[SideWishes, ...] = ()
+    sides: tuple[SideRequests, ...] = ()
     photos: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # those that it hides
+    hidden_words: tuple[str, ...] = ()
+    doubt: int = 0  # the line of a wish that may mean all of it
+    says_publish: bool = False
+    keeps_game_back: bool = False  # or its title, date or place
+    warnings: tuple[Problem, ...] = ()
     fault: Problem | None = None  # why the record cannot be trusted to mean what it seems to
     maybe_named: tuple[tuple[str, ...], ...] = ()  # for each line that may name a tape, the names that it could be
     may_silence: bool = False  # whether a faulty record has the word `Private` or `Bleep` anywhere in it
@@ -56,24 +73,35 @@ def fault_of(record: Record) -> Problem | None:
     )
 
 
-def wishes_of(path: Path) -> Wishes:
+def unread(cause: str) -> Requests:
+    """Return the requests of a record of which nothing is known."""
+    return Requests(fault=Problem(Code.SYNTAX, 1, cause), blind=True)
+
+
+def requests_of(path: Path) -> Requests:
     try:
         # With its zero bytes gone, UTF-16 can be searched like any other encoding.
         raw = read_bytes(path, _MOST_BYTES_SALVAGED).replace(b"\0", b"")
+        if path.stat().st_size <= MOST_BYTES and _is_only_a_game(read_text(path, MOST_BYTES).text):
+            return Requests()
     except UnreadableFile as unreadable:
-        return Wishes(fault=Problem(Code.SYNTAX, 1, unreadable.cause), blind=True)
-    if not _CONCERNS_THE_PLAN.search(raw.lower()):
-        return Wishes()
+        return unread(unreadable.cause)
     record = read_record(path)
-    extents = {line.says.extent for line in record.lines if isinstance(line.says, Publish)}
-    fault = fault_of(record)
+    marks, sides, fault = marks_of(record), sides_of(record.lines), fault_of(record)
     names = list(dict.fromkeys(_tape_names(_doubtful_lines(record, raw)))) if fault else []
     wholly_unread = fault is not None and (not record.lines or any(p.code is Code.TOO_LARGE for p in record.problems))
     may_silence = fault is not None and re.search(rb"private|bleep", raw.lower()) is not None
-    return Wishes(
-        extent=next((extent for extent in ("no", "stories") if extent in extents), "yes"),
-        sides=tuple(map(_side_wishes, sides_of(record.lines))),
+    return Requests(
+        extent=marks.extent,
+        sides=tuple(_side_requests(*side, marks) for side in zip(sides, whereabouts_of(sides), strict=True)),
         photos=tuple(line.says.file for line in record.lines if isinstance(line.says, Photo)),
+        names=tuple(dict.fromkeys(hidden_names(record.lines))),
+        hidden_words=tuple(dict.fromkeys(word for line in record.lines for word in hidden_in(line.text))),
+        doubt=marks.doubt,
+        says_publish=any(isinstance(line.says, Publish) for line in record.lines),
+        keeps_game_back=bool(marks.extent == "no" or marks.doubt or marks.game)
+        or any(line.number in marks.lines for key in ("Place", "Date") for line, _ in record.fields(key)),
+        warnings=tuple(marks.warnings),
         fault=fault,
         maybe_named=tuple(names[:_MOST_NAMES_SALVAGED]),
         may_silence=may_silence,
@@ -81,16 +109,26 @@ def wishes_of(path: Path) -> Wishes:
     )
 
 
-def _side_wishes(side: Side) -> SideWishes:
+def _is_only_a_game(text: str) -> bool:
+    """Reading every turn of a thousand games would cost a quarter of a build, so plain play is passed over."""
+    if any(sign in text for sign in "@#>["):
+        return False
+    header = parse(_PLAIN_PLAY.sub("", text + "\n"))
+    is_plain = all(isinstance(line.says, Field | Players | None) and not line.mark for line in header.lines)
+    return is_plain and not header.problems and not marks_of(header).warnings
+
+
+def _side_requests(side: Side, whereabouts: Whereabouts, marks: Marks) -> SideRequests:
     timed = [(line, start, math.inf if end is None else end) for line, start, end in side.timed()]
-    silencing = [line.number for line in side.lines if line.says is BLEEP or isinstance(line.says, Private)]
-    return SideWishes(
+    return SideRequests(
         file=side.file,
         line=side.heading.number if side.heading else 1,
-        private=tuple((start, end) for line, start, end in timed if isinstance(line.says, Private)),
+        private=merged(marks.private[side.number]),
         bleeps=tuple((start, end) for line, start, end in timed if line.says is BLEEP),
         stories=tuple((start, end) for line, start, end in timed if isinstance(line.says, Story) and end < math.inf),
-        first_silencing=min(silencing, default=0),
+        timed=merged(whereabouts.reach(line) for line, _, _ in timed if not isinstance(line.says, Private)),
+        headings=tuple(start for line, start, _ in timed if isinstance(line.says, HandStart | Story)),
+        first_silencing=marks.first_silencing.get(side.number, 0),
         latest=max(((max(start, end or 0), line.number) for line, start, end in side.timed()), default=(0, 0)),
     )
 

@@ -1,0 +1,107 @@
+"""What was published and should not be any longer: in the site being built, and in sites that were built before."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from archive.caching import digest_of_text, recall, remember
+from archive.errors import ArchiveError, shown
+from archive.folder import Archive
+from archive.publication.audit import Auditor
+from archive.publication.plan import Notice, Plan, make_plan
+from archive.publication.site_folder import SiteFolder
+from archive.resources import program_stamp
+from archive.settings import SETTINGS_NAME
+from archive.site.addresses import game_slug
+from archive.sites import DOWNLOAD_ENDING, built_addresses, is_built_site
+
+# The list of sites is kept through upgrades.
+_EDITION = "sites 1"
+_SET_ASIDE = "set aside"
+
+
+def withdraw(archive: Archive, site: SiteFolder, sources: set[str], still_right: Collection[str]) -> None:
+    """Before anything is written, empty a site of all that may have been withdrawn since it was built.
+
+    `sources` has a key for each record as it is now to be published. While every key that the site was made from is
+    among them, nothing has been withdrawn. Otherwise only the files that are `still_right` stay.
+    """
+    note = archive.derived / "sites" / digest_of_text(str(site.path.resolve()))
+    _, program, made_from = recall(note, _EDITION) or ("", "", set())
+    if program != program_stamp() or not made_from <= sources or not made_from:
+        site.withdraw(address for address in site.built if address not in still_right)
+    if (program, made_from) != (program_stamp(), sources):
+        with suppress(OSError):
+            note.unlink()  # On a full disk no note is better than an old one.
+        remember(note, (str(site.path.resolve()), program_stamp(), sources), _EDITION)
+
+
+def audit(auditor: Auditor, site: SiteFolder) -> None:
+    """Raise `ArchiveError` if a finished site holds anything withheld, once that has been taken out."""
+    finds = auditor.finds(site.path)
+    if not finds:
+        return
+    archive = auditor.plan.archive
+    own = {find.address for find in finds} & site.built
+    site.remove(own)
+    lines = []
+    for address, what in finds:
+        done = "removed" if address in own else f"moved to {shown(_set_aside(archive, site.path / address))}"
+        lines.append(f"  {shown(site.path / address)} had {what}, and was {done}")
+        if address in auditor.sounds:
+            (archive.derived / address).unlink(missing_ok=True)
+    advice = "If the words are in a template of your own, take them out. Otherwise this is a fault in Rummy Archive."
+    advice = advice if own else "Build again to finish the site."
+    raise ArchiveError("\n".join(["the last check of the site found something that is withheld:", *lines, advice]))
+
+
+def _set_aside(archive: Archive, path: Path) -> Path:
+    """A file that no build made may be the only copy of something."""
+    folders = (archive.root / f"{_SET_ASIDE}{f' {number}' * (number > 1)}" for number in count(1))
+    target = next(folder / path.name for folder in folders if not os.path.lexists(folder / path.name))
+    target.parent.mkdir(exist_ok=True)
+    return Path(shutil.move(path, target))
+
+
+def other_site_warnings(auditor: Auditor, output: Path) -> Iterator[Notice]:
+    """Yield a warning for each site of this archive, other than `output`, that holds something withdrawn."""
+    plan = auditor.plan
+    sites = sorted(site for site in _sites_of(plan) if site != output.resolve())
+    is_whole = all(entry.is_chosen for entry in plan.entries if entry.path.is_relative_to(plan.archive.root))
+    if sites and not is_whole:
+        auditor = Auditor(plan := make_plan(plan.archive))
+    allowed = {
+        *auditor.sounds,
+        *(f"games/{game_slug(e.name)}{DOWNLOAD_ENDING}" for e in plan.entries if e.is_published),
+    }
+    endings: tuple[str, ...] = (DOWNLOAD_ENDING, ".m4a")
+    if is_whole:
+        allowed, endings = allowed | built_addresses(output), (*endings, ".jpg")
+    for site in sites:
+        built = (address for address in built_addresses(site) if not address.startswith("assets/"))
+        is_stale = any(a.endswith(endings) and a not in allowed and (site / a).exists() for a in built)
+        if is_stale or auditor.finds(site):
+            yield Notice(
+                f"warning: {shown(site)} was built earlier, and still holds something that is no longer published.\n"
+                f'  It must not be uploaded. Delete it, or build it again with -o "{shown(site)}"'
+            )
+
+
+def _sites_of(plan: Plan) -> set[Path]:
+    archive = plan.archive
+    remembered = (recall(note, _EDITION) for note in (archive.derived / "sites").glob("*"))
+    # One that lies beside settings of its own is another archive's.
+    inside = (
+        site
+        for site in plan.sites
+        if site.is_relative_to(archive.root)
+        and (site.parent == archive.root or not (site.parent / SETTINGS_NAME).exists())
+    )
+    return {
+        site.resolve() for site in (*(Path(note[0]) for note in remembered if note), *inside) if is_built_site(site)
+    }
