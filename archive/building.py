@@ -25,7 +25,7 @@ from archive.publication.plan import Notice, Plan, Tape, make_plan
 from archive.publication.records import RecordPlan, clear, record_plan, sound_name
 from archive.publication.redaction import redact_settings
 from archive.publication.site_folder import SiteFolder
-from archive.publication.withdrawal import audit, other_site_warnings, withdraw
+from archive.publication.withdrawal import audit, names_no_longer_hidden, other_site_warnings, withdraw
 from archive.saving import locked
 from archive.settings import SETTINGS_NAME
 from archive.site.album_pages import album_files
@@ -124,8 +124,8 @@ def build(archive: Archive, output: Path, progress: Progress, only: Path | None 
             site.write(files)
         site.finish()
         audit(auditor := Auditor(plan), site)
-        other_sites = list(other_site_warnings(auditor, output))
-    notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *other_sites]
+        warnings = [*names_no_longer_hidden(plan, is_built=True), *other_site_warnings(auditor, output)]
+    notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *warnings]
     return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices)
 
 

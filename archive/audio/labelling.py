@@ -30,6 +30,8 @@ from engine.privacy.wishes import wish_in
 _POINT_BLEEP_SECONDS = 1.0
 # Two transcripts of one tape put the same words at slightly different times.
 _SLACK_SECONDS = 3
+_PRIVATE_STARTS = re.compile(r"(?i)\W*(?:start\W+|begin\W+)?private(?:\W+(?:starts?|begins?|from))?(?: here)?\W*")
+_PRIVATE_ENDS = re.compile(r"(?i)\W*(?:(?:end|stop)(?: of)?\W+private|private\W+(?:ends?|stops?))(?: here)?\W*")
 
 
 @dataclass(slots=True)
@@ -62,7 +64,7 @@ def import_labels(
     """Edits `file`, which the caller saves. Nothing that was withheld becomes public."""
     done = Imported()
     before = file.parse()
-    labels = _hide_alike(file, side, labels, done)
+    labels = _hide_alike(file, side, _with_ends(labels), done)
     side = sides_of(file.parse().lines)[side.number]
     reader = LineReader(before.players)
     reader.bare_order = before.players
@@ -103,6 +105,21 @@ def import_labels(
         file.insert(inserted[-1], text)
     done.notices += keep_private(file, before, side.number, sorted(inserted), private_elsewhere)
     return done
+
+
+def _with_ends(labels: list[Label]) -> list[Label]:
+    """Make one label of a `private starts` and the `private ends` that follows it."""
+    joined: list[Label] = []
+    opened = None
+    for label in labels:
+        if opened is not None and _PRIVATE_ENDS.fullmatch(label.text) and label.time.start > joined[opened].time.start:
+            joined[opened] = Label(Span(joined[opened].time.start, label.time.end or label.time.start), "Private")
+            opened = None
+            continue
+        if opened is None and label.time.end is None and _PRIVATE_STARTS.fullmatch(label.text):
+            opened = len(joined)
+        joined.append(label)
+    return joined
 
 
 def _hide_alike(file: RecordFile, side: Side, labels: list[Label], done: Imported) -> list[Label]:

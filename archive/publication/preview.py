@@ -9,6 +9,7 @@ from typing import NamedTuple
 from archive.errors import shown
 from archive.publication.plan import Notice, Plan, Tape
 from archive.publication.records import Cleared, clear, record_plan
+from archive.publication.withdrawal import names_no_longer_hidden
 from engine.notation.statements import Line
 from engine.notation.timeline import Stretch, merged
 from engine.notation.times import spell_stretch
@@ -40,7 +41,7 @@ class Preview(NamedTuple):
 
 
 def preview(plan: Plan) -> Preview:
-    items, omissions, notices = [], [], list(plan.notices)
+    items, omissions, notices = [], [], [*plan.notices, *names_no_longer_hidden(plan, is_built=False)]
     for entry in plan.entries:
         file = shown(entry.path)
         if not entry.is_published:

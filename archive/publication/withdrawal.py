@@ -19,6 +19,7 @@ from archive.resources import program_stamp
 from archive.settings import SETTINGS_NAME
 from archive.site.addresses import game_slug
 from archive.sites import DOWNLOAD_ENDING, built_addresses, is_built_site
+from engine.privacy.names import words_of_name
 
 # The list of sites is kept through upgrades.
 _EDITION = "sites 1"
@@ -66,6 +67,21 @@ def _set_aside(archive: Archive, path: Path) -> Path:
     target = next(folder / path.name for folder in folders if not os.path.lexists(folder / path.name))
     target.parent.mkdir(exist_ok=True)
     return Path(shutil.move(path, target))
+
+
+def names_no_longer_hidden(plan: Plan, *, is_built: bool) -> Iterator[Notice]:
+    """Yield a warning if a name was hidden in the last build, by a record that may only have been moved away."""
+    note = plan.archive.derived / "names"
+    before = recall(note, _EDITION) or ()
+    still_hidden = {word for name in plan.names for word in words_of_name(name)}
+    for name in before:
+        if not still_hidden.issuperset(words_of_name(name)):
+            yield Notice(
+                f"warning: {name} was hidden in the last build, but nothing hides that name now, so it is published.\n"
+                f'  To go on hiding it, add this under [people] in {SETTINGS_NAME}, and build again: "[[{name}]]" = []'
+            )
+    if is_built and before != plan.names:
+        remember(note, plan.names, _EDITION)
 
 
 def other_site_warnings(auditor: Auditor, output: Path) -> Iterator[Notice]:

@@ -216,7 +216,7 @@ class LineReader:
 def _speech(speaker: str, value: str, as_typed: str) -> Speech:
     quoted = _SPEECH.fullmatch(value)
     if not quoted:
-        raise Misread("something said has to end with its closing quote, and nothing can follow that")
+        raise Misread("something said has to end with its closing quote; to keep it private, put (private) after that")
     return Speech(speaker, as_typed[quoted.start(quoted.lastindex or 1) : quoted.end(quoted.lastindex or 1)].strip())
 
 

@@ -27,8 +27,9 @@ from engine.notation.statements import (
     Speech,
     Story,
     TitleLine,
+    Unreadable,
 )
-from engine.notation.text import HIDDEN_WORDS, fold
+from engine.notation.text import HIDDEN_WORDS, fold, plain
 from engine.notation.timeline import (
     Side,
     Stretch,
@@ -152,7 +153,9 @@ class _Reader:
                 self._marked(line)
         self.spelled_out = [merged(stretches) for stretches in marks.private]
         for at, line in enumerate(self.written):
-            if line.mark != "public" and not re.search(r"(?i)[(\[]public[)\]]\W*$", line.remark):
+            if isinstance(line.says, Unreadable):
+                self._misspelled(line)
+            elif line.mark != "public" and not re.search(r"(?i)[(\[]public[)\]]\W*$", line.remark):
                 for wish in filter(None, _wishes(line)):
                     self._heed(at, line, wish)
                 read = wish_in_label if isinstance(line.says, Private) else wish_in_remark
@@ -258,7 +261,9 @@ class _Reader:
                 self._wished_sound(line, quoted, [(line.time.start, math.inf)])
         elif wish.stretches and not line.time and not isinstance(line.says, Story | TitleLine | Field):
             return
-        elif line.mark == "private" or self._only_explains(at, line, wish):
+        elif (line.mark == "private" and _is_settled_by_mark(line, wish, in_remark)) or self._only_explains(
+            at, line, wish
+        ):
             self.marks.lines.setdefault(line.number, Reason.WISHED)
         elif isinstance(line.says, Story):
             self._wished_story(line, line, quoted)
@@ -275,7 +280,7 @@ class _Reader:
         ):
             self._wished_talk(line, wish._replace(is_tag=True), in_remark)
         else:
-            self._doubt(line, quoted)
+            self._doubt(line, quoted, may_be_own=wish.may_be_own)
 
     def _only_explains(self, at: int, line: Line, wish: Wish) -> bool:
         """Return whether a wish just describes a mark beside it, or is said within a private stretch."""
@@ -290,20 +295,33 @@ class _Reader:
         is_above = not line.says and any(isinstance(other.says, Private) for other in self.written[at + 1 : at + 2])
         return (is_talk(line) or not line.says) and (is_below or is_above)
 
-    def _doubt(self, line: Line, words: str) -> None:
+    def _doubt(self, line: Line, words: str, *, may_be_own: bool = False) -> None:
         self.marks.doubt = self.marks.doubt or line.number
-        is_own_line = isinstance(line.says, Note | Speech) and line.mark != "private"
+        remedies = ["To withhold the record, add this line: Publish: no"]
+        if may_be_own and isinstance(line.says, Note):
+            remedies.append(f"To withhold this note and nothing else, write: {with_mark(line, 'private')}")
+        else:
+            remedies.append("To withhold some lines, take this out, and end each of them with (private)")
+        if len(self.sides) > 1:
+            remedies.append("To withhold some of the tape, put a line like this in its place: @12:41-15:02 Private")
         self._warn(
-            line,
-            f"{words} may mean the whole record, so it is withheld, with its tapes",
-            "To withhold the record, add this line: Publish: no",
-            *([f"To withhold only this line, write: {with_mark(line, 'private')}"] * is_own_line),
-            *(
-                ["To withhold only some of a tape, put a line like this in its place: @12:41-15:02 Private"]
-                * (len(self.sides) > 1)
-            ),
-            _if_ordinary(line),
+            line, f"{words} may mean the whole record, so it is withheld, with its tapes", *remedies, _if_ordinary(line)
         )
+
+    def _misspelled(self, line: Line) -> None:
+        """The error of an unreadable line says what is wrong with it, which is no help in saying what was meant."""
+        text = plain(line.text).strip()
+        speech, quote, after = text.rpartition('"')
+        if quote and ":" in speech and after.strip(" .,") and wish_in(after):
+            remedies = [f"To withhold this line, write: {line.text.strip()[: len(speech) + 1]} (private)"]
+        elif wish := wish_in(text):
+            remedies = [f"To say so plainly, write in its place: {private_line(s)}" for s in wish.stretches] or [
+                "To withhold some of a tape, put one line like this in its place: @12:41-15:02 Private",
+                "To withhold some lines, end each of them with (private). To withhold the record: Publish: no",
+            ]
+        else:
+            return
+        self._warn(line, "this looks like a wish for privacy", *remedies)
 
     def _wished_story(self, story: Line, line: Line, words: str) -> None:
         self.marks.lines.setdefault(line.number, Reason.WISHED)
@@ -351,20 +369,16 @@ class _Reader:
             self._hide_talk_below(line, Audio)
             what = "it is withheld, with the talk that follows"
         silenced = f", and the tape is silenced from {spell_stretch(sound[0])}" if sound else ""
-        is_only_a_label = not is_spoken and not wish.is_tag and not in_remark
-        self._warn(
-            line,
-            f"'{wish.words[:60]}' looks like a wish for privacy, so {what}{silenced}",
-            f"To say so plainly, write in its place: {private_line(sound[0])}"
-            if sound and is_only_a_label
-            else f"To withhold just this line, write: {with_mark(line, 'private')}",
-            *(
-                [f"To withhold what follows too, add this line: {private_line(sound[0])}"]
-                if sound and goes_on and not is_only_a_label
-                else []
-            ),
-            _if_ordinary(line),
-        )
+        if sound and not is_spoken and not wish.is_tag and not in_remark:
+            remedy = f"To say so plainly, write in its place: {private_line(sound[0])}"
+        elif not goes_on:
+            remedy = f"To say so plainly, write: {with_mark(line, 'private')}"
+        elif sound and line.time:
+            remedy = f"To say so plainly, and with an end if there is one, add this line: {private_line(sound[0])}"
+        else:
+            remedy = "To say so plainly, take this out, and end each line that it means with (private)"
+        message = f"'{wish.words[:60]}' looks like a wish for privacy, so {what}{silenced}"
+        self._warn(line, message, remedy, _if_ordinary(line))
 
     def _bleep_warnings(self, side: Side) -> Iterator[Problem]:
         """Words and sound are hidden separately, and it is easy to do only one."""
@@ -385,6 +399,12 @@ class _Reader:
                 message = f"this bleeps the words of line {timed[-1].number}, but none of them is hidden there"
                 remedy = f"Put the word in double brackets on line {timed[-1].number}, as in [[word]]"
                 yield Problem(Code.PRIVACY, bleep.number, message, "warning", remedy=remedy)
+
+
+def _is_settled_by_mark(line: Line, wish: Wish, in_remark: bool) -> bool:
+    """`> Keep the next bit private (private)` would withhold the wish, and publish what it was about."""
+    has_own_stretch = isinstance(line.says, Story) or (line.time and line.time.end and isinstance(line.says, Note))
+    return not wish.looks_ahead and bool(wish.may_be_own or in_remark or has_own_stretch)
 
 
 def _if_ordinary(line: Line) -> str:

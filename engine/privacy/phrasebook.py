@@ -151,7 +151,11 @@ PHRASES = {
             "keep this between us",
             rf"\bkeep (?:all )?(?:this|these)(?: {_up_to(2)}{PART})? (?:\w+ly )?{_EITHER}{END}",
         ),
-        Phrase(_SPOKEN, "id rather that stayed between us", rf"\b(?:this|that) stay(?:s|ed) {_EITHER}{END}"),
+        Phrase(
+            _SPOKEN,
+            "id rather that stayed between us",
+            rf"\b(?:(?:this|that) stay(?:s|ed) {_EITHER}|this is (?:just )?between us){END}",
+        ),
         Phrase(_SPOKEN, "strictly between us", r"^(?:now )?(?:strictly|just) between (?:us|ourselves|you and me)$"),
         Phrase(_WRITTEN, "strictly private from here", TAG),
         Phrase(_WRITTEN, "unpublished until joe agrees", rf"^{_EITHER} (?:until|till|til|while|unless)\b"),
@@ -199,8 +203,15 @@ PHRASES = {
             "this isnt for the website",
             rf"\b(?:this|thats?|its) {_up_to(3)}{NOT} {_up_to(2)}(?:{_ONLINE}|for (?:{_WEB}|(?:the )?public))",
         ),
+        Phrase(
+            _SPOKEN, "dont ever tell anybody this", rf"\b{NOT} (?:you |ever )*tell (?:any\w+|a soul) (?:about )?this$"
+        ),
         Phrase(_SPOKEN, "nobody outside the family", rf"\b{NOT} {_up_to(1)}outside (?:of )?the family\b"),
-        Phrase(_SPOKEN, "this doesnt leave the room", rf"\bthis {NOT} leave (?:this|the) (?:room|house|family|table)"),
+        Phrase(
+            _SPOKEN,
+            "this doesnt leave the room",
+            rf"\bthis (?:does |must )?{NOT} leave (?:this|the) (?:room|house|family|table)",
+        ),
         Phrase(
             _SPOKEN,
             "i dont want people hearing this",
@@ -258,7 +269,7 @@ PHRASES = {
             rf"\b{NOT} (?:let {_up_to(4)}{_SHOW}{END}|{_up_to(4)}(?:is )?(?:ever )?to (?:see|hear|read)(?: {_THIS})?$)",
         ),
     ),
-    rf"\b(?:{_TAKE}|removed|deleted|omitted|withheld|hidden|drop)\b": (
+    rf"\b(?:{_TAKE}|removed|deleted|omitted|withheld|turn|switch|hidden|drop)\b": (
         Phrase(
             _SPOKEN,
             "keep that off the tape",
@@ -287,6 +298,7 @@ PHRASES = {
             rf"(?<!dont )\b(?:{_REMOVE}|skip|drop|(?:take|leave|cut|edit) out) "
             r"(?:this|that|the) (?:part|bit|story|section)\b(?! of)",
         ),
+        Phrase(_SPOKEN, "turn the tape off", r"^(?:turn|switch) (?=.*off)(?:off )?th\w+ (?:tape|(?:tape )?recorder)\b"),
         Phrase(_WRITTEN, "hold back until june", r"^hold (?:this |it )?back (?:until|till|for now)\b"),
         Phrase(_PRESENT, "skip this one when you do the web pages", rf"\b(?:{_TAKE}|hidden) .*{_GOING_PUBLIC}"),
         Phrase(

@@ -37,6 +37,7 @@ class Wish(NamedTuple):
     is_sweeping: bool = False  # it speaks of a whole record or tape
     looks_ahead: bool = False
     stretches: tuple[Stretch, ...] = ()  # those that it names
+    may_be_own: bool = False  # whether the text has something of its own to keep private
 
 
 class _Clause(NamedTuple):
@@ -62,13 +63,12 @@ def wish_in(text: str, *, spoken: bool = False) -> Wish | None:
     asked = " ".join(clause.simple for clause in asking)
     is_sweeping = _has(rf"\b(?:(?:this|whole|entire|private|confidential) {words.WHOLE}|everything)\b", asked)
     looks_ahead = _has(_LOOKS_AHEAD, asked)
-    if asking[0] is clauses[0]:
-        is_tag = len(asking) < len(clauses) and (
-            _has(words.TAG, asked) if spoken else _has(_CALLS_ITSELF_PRIVATE, text)
-        )
-    else:
-        is_tag = not _has(rf"\b{words.POINTER}\b|@", asked)
-    return Wish(asking[0].as_typed.strip(), is_tag and not looks_ahead, is_sweeping, looks_ahead, stretches)
+    points_elsewhere = looks_ahead or _has(rf"\b{words.POINTER}\b|@", asked)
+    is_about_itself = len(asking) < len(clauses) and not points_elsewhere
+    is_tag = is_about_itself and (asking[0] is not clauses[0] or _has(_CALLS_ITSELF_PRIVATE, text))
+    is_tag = is_tag or (spoken and not points_elsewhere and _has(words.TAG, asked))
+    quoted = re.sub(" *@ *", " … ", asking[0].as_typed).strip()
+    return Wish(quoted, is_tag, is_sweeping, looks_ahead, stretches, is_about_itself or is_tag)
 
 
 def wish_in_remark(text: str) -> Wish | None:

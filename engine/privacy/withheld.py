@@ -141,13 +141,14 @@ def doubt_warnings(record: Record, withheld: Mapping[int, Reason]) -> Iterator[P
         first, *others = lines
         if reason is Reason.NEAR_STRETCH:
             lacking = "end" if first.time else "time"
-            more = f", as {'are' if others[1:] else 'is'} {counted(len(others), 'more line')} below" if others else ""
+            more = f", with {counted(len(others), 'more line')} below" if others else ""
             yield Problem(
                 Code.PRIVACY,
                 first.number,
-                f"this has no {lacking} and could be in a private stretch, so it is withheld{more}",
+                f"this has no {lacking} and could be in a private stretch, so its words are withheld{more}",
                 "warning",
-                remedy=f"Give it its own stretch, as in @12:41-12:50, or write: {with_mark(first, 'public').strip()}",
+                remedy=f"Give it its own stretch, as in @12:41-12:50, or write: {with_mark(first, 'public').strip()}\n"
+                "Its sound is silenced only if it is in that stretch; to be sure of it, end the line with (private)",
             )
         elif reason is Reason.IN_STRETCH:
             message = "this is in a private stretch of the tape, so it is withheld although it says (public)"

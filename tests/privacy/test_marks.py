@@ -10,6 +10,7 @@ from engine.notation.formatting import canonical_lines
 from engine.privacy.marks import marks_of
 from engine.privacy.phrasebook import PHRASES, Holds
 from engine.privacy.wishes import wish_in, wish_in_name
+from tests.privacy.conftest import given_away
 
 GAME = """Title: Eve
 Place: Home
@@ -174,3 +175,26 @@ def test_a_dry_run_says_what_is_withheld_and_why(write, rummy, cassette):
         "  these names, wherever they are written: Ray",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ('@0:01 Mom: "Hush." *private*', 'write: @0:01 Mom: "Hush." (private)'),
+        ("0:10 to 0:20 private", "write in its place: @0:10-0:20 Private"),
+        ("END PRIVATE", "one line like this"),
+    ],
+)
+def test_an_unreadable_wish_is_told_how_to_say_it(line, remedy, write, rummy, cassette):
+    write("eve.rummy", f"Audio: a.wav\n{line}\n")
+    assert remedy in warnings(rummy)[0]["remedy"]
+
+
+def test_a_name_that_is_no_longer_hidden_gets_a_warning(home, write, rummy):
+    write("a.rummy", "> Zebra did it.\n"), write("b.rummy", "> [[Zebra]]\n")
+    rummy("build")
+    (home / "b.rummy").unlink()
+    for command in (["build", "--dry-run"], ["build"]):
+        assert 'build again: "[[Zebra]]" = []' in rummy(*command).stderr
+    write("rummy.toml", '[people]\n"[[Zebra]]" = []')
+    assert rummy("build").exit_code == 0 and given_away(home / "site") == set()
