@@ -173,7 +173,7 @@ class _Gatherer:
 
     def _refuse_absentees(self, hand: HandRecord) -> None:
         for index, line in enumerate(hand.lines):
-            if absent := [player for player in _playing(line.says) if player not in hand.seats]:
+            if absent := [player for player in players_of(line.says) if player not in hand.seats]:
                 message = f"{absent[0]} is not at the table in this hand; a 'Players:' line seats them"
                 hand.lines[index] = self.record.lines[line.number - 1] = _unreadable(line, message)
                 self.record.problems.append(line.problem(Code.SYNTAX, message))
@@ -247,7 +247,8 @@ class _Gatherer:
         return line
 
 
-def _playing(says: Statement | None) -> list[str]:
+def players_of(says: Statement | None) -> list[str]:
+    """Return those who have to be at the table for a line to be so."""
     if isinstance(says, Figures):
         return [player for player, _ in says.figures if says.key == "Score"]
     return [says.player] if isinstance(says, Turn | Dealt | Counted | Out | Dealer) and says.player else []

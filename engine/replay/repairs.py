@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from engine.notation.lines import LineReader
-from engine.notation.record import HandRecord, Record
+from engine.notation.record import HandRecord, Record, players_of
 from engine.notation.statements import Unreadable
 from engine.problems import Code, Fix, has_errors
 from engine.replay.hand import Setting, replay_hand
@@ -39,13 +39,14 @@ def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, 
 
 
 def _replayed_with(fix: Fix, hand: HandRecord, reader: LineReader, setting: Setting) -> HandResult | None:
-    """None if the hand would still have an unreadable line."""
+    """None if the hand would still have a line that cannot be read there."""
     edited = [reader.read(fix.line, text) for text in fix.text.split("\n")]
     if setting.next_heading and fix.line == setting.next_heading.number:
         lines = [*hand.lines, *edited[:-1]]
     else:
         lines = [new for line in hand.lines for new in (edited if line.number == fix.line else [line])]
-    if any(isinstance(line.says, Unreadable) for line in lines):
+    is_seated = all(player in hand.seats for line in edited for player in players_of(line.says))
+    if not is_seated or any(isinstance(line.says, Unreadable) for line in lines):
         return None
     return replay_hand(replace(hand, lines=lines), setting)[0]
 

@@ -101,3 +101,9 @@ def test_fix_shows_a_diff_and_writes_only_when_told_to(write, rummy):
     assert (declined.exit_code, path.read_bytes()) == (1, slipped)
     assert rummy("check", "--fix", input="y\n").exit_code == 0
     assert path.read_bytes() == GOOD.replace("\n", "\r\n").encode("utf-16")
+
+
+def test_a_repair_that_names_someone_who_is_not_seated_is_not_offered():
+    text = "Rules: dirty-dora\nPlayers: A, B, Carol\nHand 1\nScore: 5, 5, 5\nPlayers: A, B\nHand 2\nCarol draw\n"
+    (problem,) = replay(parse(text)).problems
+    assert (problem.line, problem.fixes) == (7, ())
