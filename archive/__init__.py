@@ -1,1 +1,9 @@
-"""An archive on disk, and the `rummy` command. The command line is the stable interface; nothing is exported here."""
+"""An archive on disk: its records, settings, tapes and site.
+
+What is exported here is the library's stable interface. Everything in the modules below may change.
+"""
+
+from archive.errors import ArchiveError
+from archive.store.folder import Archive
+
+__all__ = ["Archive", "ArchiveError"]

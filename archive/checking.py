@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
-from archive.folder import Archive, wish_in_path
+from archive.store.folder import Archive, wish_in_path
+from engine.cards import RANK_LETTERS
+from engine.checker.results import Replay
 from engine.notation.record import Record
-from engine.notation.statements import Audio, Photo, Players, Publish
+from engine.notation.statements import Audio, Photo, Players
 from engine.privacy.marks import marks_of
 from engine.privacy.withheld import doubt_warnings, own_silences, withheld_lines
 from engine.problems import Code, Problem
-from engine.replay.results import Replay
 
 
 def check_record(archive: Archive, path: Path, record: Record) -> Replay:
     game = archive.replay(record, advise=True)
     if not record.too_new and any(line.time or isinstance(line.says, Audio | Photo) for line in record.lines):
-        from archive.audio.checks import media_problems  # Most records have none, and start-up time matters.
+        from archive.audio.tapes import media_problems  # Most records have none, and start-up time matters.
 
         game.problems += media_problems(archive, path, record)
     if not record.too_new and archive.settings.people.names:
@@ -33,13 +35,13 @@ def _privacy_warnings(archive: Archive, path: Path, record: Record) -> list[Prob
     warnings = list(marks.warnings)
     if any(marks.private) and marks.extent != "no" and not marks.doubt:
         warnings += doubt_warnings(record, withheld_lines(record, marks, own_silences(marks)))
-    if (named := wish_in_path(archive, path)) and not any(isinstance(line.says, Publish) for line in record.lines):
+    if (named := wish_in_path(archive, path)) and not record.header.publish:
         warnings.append(named)
     return warnings
 
 
 def _name_problems(archive: Archive, record: Record) -> list[Problem]:
-    from archive.name_doubts import doubts_at_table
+    from archive.store.people import doubts_at_table
 
     year = record.date.year or None if record.date else None
     first_seated = {
@@ -50,3 +52,35 @@ def _name_problems(archive: Archive, record: Record) -> list[Problem]:
         for name, doubt in doubts_at_table(record.players, year, archive.settings.people)
         if name in first_seated
     ]
+
+
+def game_json(file: str, game: Replay) -> dict[str, Any]:
+    return {
+        "file": file,
+        "valid": game.valid,
+        "winner": game.winner,
+        "totals": game.totals,
+        "hands": [
+            {
+                "number": hand.number,
+                "wild": RANK_LETTERS.get(hand.wild_rank or 0),
+                "out": hand.out,
+                "scores": hand.scores,
+            }
+            for hand in game.hands
+        ],
+        "problems": [_problem_json(problem) for problem in game.problems],
+    }
+
+
+def _problem_json(problem: Problem) -> dict[str, Any]:
+    return {
+        "severity": problem.severity,
+        "code": problem.code.value,
+        "line": problem.line,
+        "column": problem.column,
+        "message": problem.message,
+        "details": list(problem.details),
+        "remedy": problem.remedy,
+        "fixes": [{"line": fix.line, "text": fix.text} for fix in problem.fixes],
+    }

@@ -1,14 +1,63 @@
-"""The one exception that the command line shows as a plain message."""
+"""What operations tell the user, as values that each front end words in its own way."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
+
+from engine.problems import Problem, Severity
 
 
 class ArchiveError(Exception):
     """Something that the user can put right. The message names the file and the cause."""
 
 
+class Choice(NamedTuple):
+    """Something that the user can choose: an option at a terminal, or a field in a form."""
+
+    name: str
+    value: object = ""
+
+
+class Advice(str):
+    """A sentence that names choices. As plain text, it names them in plain words."""
+
+    __slots__ = ("parts",)
+    parts: tuple[str | Choice, ...]
+
+    def __new__(cls, *parts: str | Choice) -> Advice:
+        advice = super().__new__(cls, _joined(parts, lambda choice: f"'{f'{choice.name} {choice.value}'.strip()}'"))
+        advice.parts = parts
+        return advice
+
+
+def worded(text: str, name_choice: Callable[[Choice], str]) -> str:
+    """Return any text, with its choices as a front end names them."""
+    return _joined(text.parts, name_choice) if isinstance(text, Advice) else text
+
+
+def _joined(parts: tuple[str | Choice, ...], name_choice: Callable[[Choice], str]) -> str:
+    return "".join(name_choice(part) if isinstance(part, Choice) else worded(part, name_choice) for part in parts)
+
+
+class Notice(NamedTuple):
+    """Something that the user should know of. An error is something that they need to mend."""
+
+    message: str
+    severity: Severity = "note"
+    file: str = ""  # in full, so that a notice can be kept and told from any folder
+    line: int = 0
+    code: str = ""
+    remedy: str = ""
+
+    @classmethod
+    def of(cls, path: Path, problem: Problem) -> Notice:
+        return cls(problem.message, problem.severity, str(path.absolute()), problem.line, problem.code, problem.remedy)
+
+
 def shown(path: Path) -> str:
-    """A path as the user would type it from here."""
+    """Return a path as the user would type it from here."""
     try:
         return str(path.absolute().relative_to(Path.cwd()))
     except ValueError:

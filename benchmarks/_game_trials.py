@@ -6,21 +6,21 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from benchmarks._transcriptions import HIDINGS, Hiding, hidden, scores_only
+from engine.analysis.hand import Account
 from engine.analysis.misses import misses_in
-from engine.analysis.results import Analysis, Remark
-from engine.analysis.story import Story
-from engine.analysis.turns import turns_of
-from engine.bots import random_bot, simple_bot
+from engine.analysis.results import Analysis, Moment
 from engine.cards import UNKNOWN
-from engine.moves import Discard, Move
+from engine.checker.certainty import known_turns
+from engine.checker.results import Replay
 from engine.notation.statements import Field
-from engine.play import play
-from engine.position import Position
+from engine.players.bots import random_bot, simple_bot
+from engine.players.simulation import NAMES, play_game, write_game
 from engine.problems import Illegal
-from engine.replay.results import Replay
 from engine.rules import Rules
-from engine.scoring import winner_after_hand
-from engine.simulate import NAMES, play_game, write_game
+from engine.table.moves import Discard, Move
+from engine.table.play import play
+from engine.table.position import Position
+from engine.table.scoring import winner_after_hand
 
 
 def bot_wins(rules: Rules, seed: int) -> bool:
@@ -50,10 +50,10 @@ def with_less_written(text: str, seed: int) -> list[str]:
     return [*(hidden(text, hiding, seed) for hiding in hidings), scores_only(text)]
 
 
-def false_moments(full: Analysis, vague: Analysis) -> list[Remark]:
+def false_moments(full: Analysis, vague: Analysis) -> list[Moment]:
     """Those of a record with cards hidden that the full record does not bear out."""
 
-    def bears_out(true: Remark, said: Remark) -> bool:
+    def bears_out(true: Moment, said: Moment) -> bool:
         if (true.kind, true.hand, true.line, true.player) != (said.kind, said.hand, said.line, said.player):
             return False
         if said.kind == "missed-points" and "at least" in said.text:
@@ -68,10 +68,10 @@ def claims(game: Replay, full: Replay) -> Iterator[bool]:
     """For each "could have" in a game, whether it is legal with every card known, and goes out if it says so."""
     assert game.rules
     for hand, true_hand in zip(game.hands, full.hands, strict=True):
-        story = Story(game.rules, hand)
-        trail = [hand.opening, *(moment.position for moment in hand.moments)]
-        truths = [true_hand.opening, *(moment.position for moment in true_hand.moments)]
-        for miss in () if hand.failure else misses_in(story, turns_of(story)):
+        story = Account(game.rules, hand)
+        trail = [hand.opening, *(moment.position for moment in hand.moves)]
+        truths = [true_hand.opening, *(moment.position for moment in true_hand.moves)]
+        for miss in () if hand.failure else misses_in(story, known_turns(story.result)):
             position = truths[next(at for at, each in enumerate(trail) if each is miss.position)]
             assert position
             try:

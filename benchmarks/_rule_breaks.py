@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from benchmarks._transcriptions import replayed, with_line
 from engine.cards import DECK, Card
-from engine.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
+from engine.checker.results import HandResult
 from engine.notation.spelling import spell
 from engine.notation.statements import Dealer, Dealt, Figures, Line, Out, Statement, Turn
-from engine.position import Position
 from engine.problems import Code
-from engine.replay.results import HandResult
+from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
+from engine.table.position import Position
 
 
 class Planted(NamedTuple):
@@ -41,7 +41,7 @@ def planted_breaks(text: str, random: Random) -> Iterator[Planted]:
 def _breaks_in(hand: HandResult, *, is_first: bool) -> Iterator[tuple[Line, Code, Statement]]:
     position, seats = hand.opening, hand.written.seats
     assert position
-    after_line = {moment.line: moment.position for moment in hand.moments}
+    after_line = {moment.line: moment.position for moment in hand.moves}
     for line in hand.written.lines:
         match line.says:
             case Dealer(player) if not is_first:

@@ -8,20 +8,20 @@ from contextlib import suppress
 from itertools import combinations, product
 from random import Random
 
-from engine.analysis.glance import Glance, wants_of
-from engine.analysis.solver import best_play, way_out
 from engine.cards import DECK, JOKER, RANKS, Card, card_of, in_order
-from engine.deal import opening
-from engine.holding import Holding
-from engine.moves import Discard, EndTurn, Lay, Meld, Move, Named, Swap, Take
-from engine.pack import pack_for
-from engine.play import outcomes, play
-from engine.position import Phase, Position
+from engine.players.simulation import NAMES
 from engine.problems import Illegal
 from engine.rules import BUILT_IN, Rules, with_option
 from engine.rules.options import OPTIONS
-from engine.scoring import Count
-from engine.simulate import NAMES
+from engine.table.deal import opening
+from engine.table.glance import Glance, wants_of
+from engine.table.holding import Holding
+from engine.table.moves import Discard, EndTurn, Lay, Meld, Move, Named, Swap, Take
+from engine.table.pack import pack_for
+from engine.table.play import outcomes, play
+from engine.table.position import Phase, Position
+from engine.table.scoring import Count
+from engine.table.solver import best_play, way_out
 
 _HOUSE_RULES = {name: option.words for name, option in OPTIONS.items() if not option.numbers and name != "win"} | {
     "wild": ("none", "dealt", "dealer", "A", "Q"),

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from engine import parse, replay
 from engine.cards import JOKER, KING, SUITS, UNKNOWN, Card, card_of
-from engine.moves import Discard, Draw, Lay, Meld, Move, Named, Swap, Take
-from engine.notation.places import card_places
+from engine.checker.results import Replay
 from engine.notation.spelling import spell
 from engine.notation.statements import Dealt, Figures, Statement, Turn
+from engine.notation.tokens import tokens_of
 from engine.problems import Fix
-from engine.replay.results import Replay
+from engine.table.moves import Discard, Draw, Lay, Meld, Move, Named, Swap, Take
 
 
 class Hiding(NamedTuple):
@@ -118,7 +118,7 @@ class _Hider(NamedTuple):
 def misread(text: str, random: Random) -> tuple[str, Fix]:
     """The record with one card's suit wrong, or its rank one out, and the repair that undoes it."""
     record = parse(text)
-    line, at = random.choice([(line, at) for line in record.lines for at in card_places(line) if at.card.suit])
+    line, at = random.choice([(line, at) for line in record.lines for at in tokens_of(line).cards if at.card.suit])
     rank, suit = at.card.rank, at.card.suit
     if random.random() < 0.5:
         suit = random.choice(SUITS.replace(suit, ""))

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from statistics import linear_regression, mean, median
 
-from archive.analysing import analyse_game, sample_for
+from archive.catalogue.analyses import analyse_game, sample_for
 from benchmarks._game_trials import (
     bot_wins,
     calibration,
@@ -24,9 +24,9 @@ from benchmarks._game_trials import (
 from benchmarks._solver_trials import large_position, small_position, solver_agrees
 from benchmarks._transcriptions import replayed
 from engine.analysis.results import Analysis, total_luck
-from engine.analysis.solver import best_play
+from engine.players.simulation import NAMES, simulate
 from engine.rules import BUILT_IN, with_option
-from engine.simulate import NAMES, simulate
+from engine.table.solver import best_play
 
 
 def _milliseconds(work: Callable[[], object]) -> float:

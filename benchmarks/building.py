@@ -11,8 +11,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks._processes import RUMMY, Cost, python, run, side_by_side
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 
 _USUAL, _LIFETIME = 100, 1000
 _WORDS = "the cards were dealt and nobody could remember whose turn it was until the kettle boiled over".split()  # noqa: SIM905

@@ -20,10 +20,10 @@ from archive.cli import main as rummy
 from benchmarks._processes import RUMMY, python, run, side_by_side
 from benchmarks._transcriptions import HIDINGS, hidden
 from engine import parse
-from engine.moves import EndTurn
 from engine.notation.statements import Turn
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
+from engine.table.moves import EndTurn
 
 _ROUNDS = 11
 _GAMES_IN_A_ROUND = 40

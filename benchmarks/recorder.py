@@ -15,17 +15,16 @@ from time import perf_counter
 
 from rich.console import Console
 
-from archive.folder import Archive
-from archive.record_file import RecordFile
-from archive.recorder.catching_up import replay_lines
+from archive.cli.terminal import Terminal
 from archive.recorder.dialogue import Dialogue
-from archive.recorder.scorebook import Scorebook
-from archive.recorder.screen import Screen
 from archive.recorder.sitting import Sitting
+from archive.store.folder import Archive
+from archive.store.session import Session
+from engine import parse
 from engine.notation.spelling import spell_move
 from engine.notation.statements import Field
+from engine.players.simulation import NAMES, PlayedHand, play_hand, write_game
 from engine.rules import BUILT_IN
-from engine.simulate import NAMES, PlayedHand, play_hand, write_game
 
 _HEADER = (Field("Rules", "hillbilly"), Field("House", "target = none"))
 _HAND_COUNTS = (1, 20, 100)
@@ -36,11 +35,9 @@ def _timed_entries(folder: Path, hands: list[PlayedHand]) -> tuple[list[float], 
     """The seconds for each turn of the last hand, for a refused entry, and for a whole replay; and the lines."""
     *earlier, last = hands
     lines = write_game(_HEADER, hands).splitlines()
-    file = RecordFile(folder / f"{len(hands)}.rummy")
-    file.append(*lines[: -len(last.turns) - 1])
-    file.save()
-    book = Scorebook(Archive.at(folder), file.path)
-    dialogue = Dialogue(Sitting(book, Screen(Console(file=io.StringIO(), width=80))))
+    book = Session(Archive(folder), folder / f"{len(hands)}.rummy")
+    book.commit(lines[: -len(last.turns) - 1])
+    dialogue = Dialogue(Sitting(book, Terminal(Console(file=io.StringIO(), width=80))))
 
     def timed(entry: str) -> float:
         start = perf_counter()
@@ -56,7 +53,7 @@ def _timed_entries(folder: Path, hands: list[PlayedHand]) -> tuple[list[float], 
     seconds.append(timed(going_out))
     assert list(book.game.hands[len(earlier)].scores.values()) == last.scores
     start = perf_counter()
-    replay_lines(book.archive, book.lines)
+    book.archive.replay(parse("\n".join(book.lines)))
     return seconds, refused, perf_counter() - start, len(book.lines)
 
 

@@ -12,10 +12,10 @@ from time import process_time
 from benchmarks._rule_breaks import planted_breaks
 from benchmarks._transcriptions import HIDINGS, hidden, misread, replayed
 from engine import parse, replay
+from engine.checker.results import Replay
+from engine.players.simulation import simulate
 from engine.problems import Code
-from engine.replay.results import Replay
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 
 _SLIPS_IN_A_GAME = 5
 

@@ -51,9 +51,42 @@ class Fix(NamedTuple):
     reason: str
 
 
+class Dispute(NamedTuple):
+    """A figure that cannot be right, and what it could have been if that is known."""
+
+    player: str
+    written: int
+    right: tuple[int, ...] = ()
+
+
+class Ways(NamedTuple):
+    """The ways out of an error, other than correcting the line."""
+
+    sic: bool = False
+    sic_with_place: bool = False  # a lay-off has to say where it went, before it can stand
+    gap: bool = False
+    tally: bool = False
+    house_rule: str = ""
+
+    def worded(self, to_let_it_stand: str = "end the line with (sic)") -> str:
+        placed = "say where it went ('on spread 1') and end the line with (sic)"
+        sentences = {
+            f"If the table let it stand, {to_let_it_stand}.": self.sic,
+            f"If the table let it stand, {placed}.": self.sic_with_place,
+            "If turns are missing, put a line that says Gap in their place.": self.gap,
+            "If this is a running tally: House: target = none": self.tally,
+            f"If your family allows it: House: {self.house_rule}": self.house_rule,
+        }
+        return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """Something to tell the author of a record. Lines and columns count from 1; a `width` of 0 is the whole line."""
+    """Something to tell the author of a record.
+
+    Lines and columns count from 1; a `width` of 0 is the whole line. `message`, `details` and `remedy` are for people
+    to read. A program goes by `code`, `disputes`, `ways` and `fixes`.
+    """
 
     code: Code
     line: int
@@ -64,6 +97,8 @@ class Problem:
     details: tuple[str, ...] = ()
     remedy: str = ""
     fixes: tuple[Fix, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    ways: Ways = Ways()  # noqa: RUF009 (it is immutable)
 
 
 def has_errors(problems: Iterable[Problem]) -> bool:
@@ -76,12 +111,24 @@ class Illegal(Exception):
     `excusable` says whether the table could have let it stand, which a record marks with `(sic)`.
     """
 
-    def __init__(self, code: Code, message: str, card: Card | None = None, *, excusable: bool = False) -> None:
+    def __init__(
+        self,
+        code: Code,
+        message: str,
+        card: Card | None = None,
+        *,
+        excusable: bool = False,
+        disputes: tuple[Dispute, ...] = (),
+    ) -> None:
         super().__init__(code, message, card)
         self.code = code
         self.message = message
         self.card = card
         self.excusable = excusable
+        self.disputes = disputes
+
+    def at(self, line: int, severity: Severity = "error") -> Problem:
+        return Problem(self.code, line, self.message, severity, disputes=self.disputes)
 
     def __str__(self) -> str:
         return self.message

@@ -8,9 +8,9 @@ from typing import get_args
 import click
 import pytest
 
+from archive.checking import game_json
 from archive.cli import main
-from archive.reports import game_json
-from archive.settings import read_settings
+from archive.store.settings import read_settings
 from engine import parse, replay
 from engine.analysis.results import Kind
 from engine.privacy.marks import marks_of
@@ -54,8 +54,9 @@ def test_example_settings_can_be_read(settings, write):
     assert read_settings(write("rummy.toml", settings)).rule_sets
 
 
-def test_the_library_example_runs():
-    assert doctest.testfile(str(ROOT / "docs/library.md"), module_relative=False) == (0, 5)
+def test_the_library_examples_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert doctest.testfile(str(ROOT / "docs/library.md"), module_relative=False) == (0, 12)
 
 
 @pytest.mark.parametrize("name", commands())

@@ -7,24 +7,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from archive.audio.timeline import Recording
-from archive.caching import digest_of_text, recall, remember
-from archive.folder import file_stamp
-from archive.saving import replacing
-from engine.notation.timeline import Stretch
+from archive.audio.timeline import Edits, Recording
+from archive.store.caches import digest_of_text, recall, remember
+from archive.store.files import replacing
+from archive.store.folder import file_stamp
 
 # Raise this when the same recording and edits should give a different copy. Transcoding a shelf of tapes takes hours,
 # so unlike the other caches these outlive a new version of the program.
 _EDITION = "2"
 _PEAKS = 400
 _SHORTEST_PEAK = 0.05
-
-
-class Edits(NamedTuple):
-    """What is taken out of a recording before anyone else hears it. Silence wins where it overlaps a bleep."""
-
-    silences: tuple[Stretch, ...] = ()
-    bleeps: tuple[Stretch, ...] = ()
 
 
 class Copy(NamedTuple):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from pathlib import Path
 
-from archive.audio.copies import Edits
 from archive.audio.ffmpeg import reading, running
+from archive.audio.timeline import Edits
 from engine.notation.timeline import touches, without
 
 _RATE, _CHANNELS = 32_000, 2

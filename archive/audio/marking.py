@@ -1,20 +1,28 @@
-"""Marking a tape while it plays: each key press is an edit to the record, saved at once."""
+"""Marking a tape while it plays, on a page in the browser. Each key press is an edit, saved at once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+import math
+import secrets
+import threading
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from archive.audio.placing import Places, keep_private
-from archive.audio.retiming import with_time
-from archive.caching import digest_of_text
+from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.utils import send_file
+from werkzeug.wrappers import Request, Response
+
+from archive.audio.times import Places, keeping_private
 from archive.errors import ArchiveError
-from archive.record_file import RecordFile
+from archive.store.caches import digest_of_text
+from archive.store.resources import TEMPLATES
+from archive.store.session import Edit, Insert, Retime, Session
 from engine.notation.spelling import spell_line
 from engine.notation.statements import BLEEP, HandStart, Line, Private, Span, Speech, Statement, Story, Turn
 from engine.notation.text import without_remark
-from engine.notation.timeline import Side, sides_of
+from engine.notation.timeline import Side
 
 # A word is over by the time that anyone reacts to it, so a bleep reaches back from the key press.
 BLEEP_SECONDS = 1.5
@@ -25,29 +33,27 @@ _MARKABLE = HandStart | Turn | Speech | Story
 class Marking:
     """The state is all in the record, so marking can stop and go on at any time."""
 
-    def __init__(self, file: RecordFile, side_number: int, seconds: float) -> None:
-        self.file, self.side_number, self.seconds = file, side_number, seconds
-        self._history: list[list[str]] = []
+    def __init__(self, session: Session, side_number: int, seconds: float) -> None:
+        self.session, self.side_number, self.seconds = session, side_number, seconds
         self.told: list[str] = []  # what the last mark did besides
+        self._tape = session.record.timeline.sides[side_number].file
         self._opened: set[float] = set()  # where the private stretches that were begun here start
 
     @property
     def version(self) -> str:
-        return digest_of_text(self.file.text)
-
-    def reread(self) -> None:
-        """Take in any change that was made elsewhere."""
-        file = RecordFile.open(self.file.path)
-        if file.text != self.file.text:
-            sides = sides_of(file.parse_readable().lines)
-            if [side.file for side in sides[self.side_number : self.side_number + 1]] != [self.side.file]:
-                raise ArchiveError("the record's Audio: lines have changed; start rummy audio mark again")
-            self.file = file
-            self._history.clear()  # Going back would wipe out the other edit.
+        return digest_of_text(*self.session.lines)
 
     @property
     def side(self) -> Side:
-        return sides_of(self.file.parse_readable().lines)[self.side_number]
+        """Without its lines, if an edit elsewhere has given its number to another recording."""
+        sides = self.session.record.timeline.sides[self.side_number :]
+        is_there = sides and sides[0].file == self._tape
+        return sides[0] if is_there else Side(self.side_number, None, "", ())
+
+    def check_markable(self) -> None:
+        self.session.readable()
+        if self.side.heading is None:
+            raise ArchiveError("the record's Audio: lines have changed; start rummy audio mark again")
 
     def state(self) -> dict[str, Any]:
         return {
@@ -64,7 +70,7 @@ class Marking:
             ],
             "open": {"story": bool(self._open(Story)), "private": bool(self._open(Private))},
             "version": self.version,
-            "canUndo": bool(self._history),
+            "canUndo": self.session.can_undo,
         }
 
     def stamp(self, number: int, time: float) -> None:
@@ -72,10 +78,7 @@ class Marking:
         if line is None or not isinstance(line.says, _MARKABLE):
             raise ArchiveError("there is no line left to stamp")
         end = line.time.end if line.time and line.time.end and line.time.end > time else None
-        with self._saving():
-            before = self.file.parse()
-            self.file.replace(number, with_time(line, Span(self._on_tape(time), end)))
-            self.told = keep_private(self.file, before, self.side_number, [], None)
+        self._commit(Retime(number, Span(self._on_tape(time), end)))
 
     def bleep(self, time: float) -> None:
         end = max(self._on_tape(time), _SHORTEST_STRETCH)
@@ -94,13 +97,6 @@ class Marking:
 
     def story(self, time: float, title: str) -> None:
         self._start_or_end(Story(without_remark(" ".join(title.split())) or "A story"), time)
-
-    def undo(self) -> None:
-        if not self._history:
-            raise ArchiveError("there is nothing to undo")
-        with self._saving():
-            self.file.set_lines(self._history[-1])
-        del self._history[-2:]
 
     def _on_tape(self, time: float) -> float:
         return round(min(max(time, 0), self.seconds), 1)
@@ -121,26 +117,86 @@ class Marking:
             return
         if self._on_tape(time) < line.time.start + _SHORTEST_STRETCH:
             raise ArchiveError("the tape is before the start of that stretch; play on to its end, or undo")
-        with self._saving():
-            before = self.file.parse()
-            self.file.replace(line.number, with_time(line, Span(line.time.start, self._on_tape(time))))
-            if isinstance(says, Story):
-                self.told = keep_private(self.file, before, self.side_number, [], None)
+        ending = Retime(line.number, Span(line.time.start, self._on_tape(time)))
+        if isinstance(says, Private):
+            self.session.apply(ending)  # To make the rest public is just what was asked.
+        else:
+            self._commit(ending)
 
     def _add(self, says: Statement, time: Span) -> None:
-        with self._saving():
-            before, below = self.file.parse(), Places(self.side).below(time.start)
-            self.file.insert(below, spell_line(Line(0, "", says, time)))
-            self.told = keep_private(self.file, before, self.side_number, [below], None)
+        self._commit(Insert(Places(self.side).below(time.start), [spell_line(Line(0, "", says, time))]))
 
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
-        before = self.file.lines
+    def _commit(self, edit: Edit) -> None:
+        draft, told = keeping_private(self.session.record, [edit], self.side_number, None)
+        self.session.readable(draft)
+        self.session.commit(draft)
+        self.told = told
+
+
+_PAGE = TEMPLATES / "marking"
+
+
+class MarkingPage:
+    """Everything is under a secret path, since the tape here is whole and the page can edit the record."""
+
+    def __init__(self, marking: Marking, sound: Path) -> None:
+        self.marking = marking
+        self.secret = secrets.token_urlsafe(12)
+        self.finished = threading.Event()
+        self._files = {
+            "": _PAGE / "mark.html",
+            "mark.js": _PAGE / "mark.js",
+            "mark.css": _PAGE / "mark.css",
+            "tape": sound,
+        }
+
+    def respond(self, request: Request) -> Response:
+        secret, _, name = request.path.removeprefix("/").partition("/")
+        if not secrets.compare_digest(secret.encode(), self.secret.encode()):
+            raise NotFound
+        if name in self._files:
+            mimetype = "audio/mp4" if name == "tape" else "text/javascript" if name == "mark.js" else None
+            return send_file(self._files[name], request.environ, mimetype=mimetype)
+        if name != "act" or request.method != "POST":
+            raise NotFound
+        asked = request.get_json()
+        with self.marking.session.lock:
+            answer = {
+                "file": self.marking.session.path.name,
+                "error": self._act(asked),
+                "told": " ".join(self.marking.told),
+                **self.marking.state(),
+            }
+        response = Response(json.dumps(answer), mimetype="application/json")
+        if asked["action"] == "finish":
+            response.call_on_close(self.finished.set)  # Any sooner, and the command could end with the answer unsent.
+        return response
+
+    def _act(self, asked: Any) -> str:
+        marking = self.marking
         try:
-            yield
-            self.file.parse_readable()
-            self.file.save()
-        except ArchiveError:
-            self.file.revert()
-            raise
-        self._history.append(before)
+            time = float(asked.get("time", 0))
+            actions: dict[str, Callable[[], object]] = {
+                "look": lambda: None,
+                "stamp": lambda: marking.stamp(int(asked["line"]), time),
+                "story": lambda: marking.story(time, str(asked.get("title", ""))),
+                "bleep": lambda: marking.bleep(time),
+                "private": lambda: marking.private(time),
+                "undo": marking.session.undo,
+                "finish": lambda: None,
+            }
+            if not math.isfinite(time):
+                raise BadRequest
+            action = actions[asked["action"]]
+            marking.told = []
+            marking.session.reread()
+            marking.check_markable()
+            # A line's number, and whether a key starts or ends something, hold only for the record as it was drawn.
+            if asked["action"] not in ("look", "bleep", "finish") and asked.get("version") != marking.version:
+                return "The record had changed since this page showed it, so that was not marked. Try it again."
+            action()
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise BadRequest from None
+        except ArchiveError as error:
+            return str(error)
+        return ""

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from archive.audio.copies import Edits
 from archive.audio.ffmpeg import BadRecording, read_packets, running
-from archive.audio.timeline import RATE, SAMPLE_BYTES, Recording, heard, raw_format
+from archive.audio.timeline import RATE, SAMPLE_BYTES, Edits, Recording, heard, raw_format
 from engine.notation.timeline import Stretch
 
 with warnings.catch_warnings():

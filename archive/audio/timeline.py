@@ -17,6 +17,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from archive.audio.ffmpeg import NOT_SOUND, BadRecording, Part, read_packets, reading, running
+from archive.errors import cause_of
+from archive.store.caches import digest_of_text, recall, remember
+from archive.store.folder import Archive, file_stamp
 from engine.notation.timeline import Stretch
 
 # Holds all that a cassette does, and encodes a quarter faster than 44,100.
@@ -206,3 +209,35 @@ def _in_pieces(sound: Iterable[bytes], size: int) -> Iterator[bytes]:
             del held[:size]
     if held:
         yield bytes(held)
+
+
+# Raise this when a file should be measured differently. Decoding a shelf of tapes is too slow to do at every upgrade.
+_EDITION = "timeline 1"
+
+
+def _note_of(archive: Archive, path: Path) -> Path:
+    return archive.derived / "recordings" / digest_of_text(str(path))
+
+
+def remember_recording(archive: Archive, recording: Recording, stamp: str) -> None:
+    remember(_note_of(archive, recording.path), (stamp, *recording[1:]), _EDITION)
+
+
+def recording_at(archive: Archive, path: Path) -> Recording:
+    """Raises `BadRecording`. A file that has not changed is not read again."""
+    stamp = file_stamp(path)
+    if (known := recall(_note_of(archive, path), _EDITION)) and known[0] == stamp:
+        return Recording(path, *known[1:])
+    try:
+        recording = measure(path)
+    except OSError as error:
+        raise BadRecording(path, f"cannot be read: {cause_of(error)}") from None
+    remember_recording(archive, recording, stamp)
+    return recording
+
+
+class Edits(NamedTuple):
+    """What is taken out of a recording before anyone else hears it. Silence wins where it overlaps a bleep."""
+
+    silences: tuple[Stretch, ...] = ()
+    bleeps: tuple[Stretch, ...] = ()

@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from archive.cli.reports import in_words
 from archive.errors import ArchiveError, cause_of
 from engine.wording import did_you_mean
 
@@ -37,7 +38,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ArchiveError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(in_words(error.args[0])) from None
         except BrokenPipeError:
             raise
         except OSError as error:

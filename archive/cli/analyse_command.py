@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from archive.analysing import analyse_game
+from archive.catalogue.analyses import analyse_game
 from archive.cli.common import FILE, json_option, print_json, print_table, tell
-from archive.folder import Archive
-from archive.record_file import read_record
-from archive.reports import headline, printable
-from engine.analysis.results import Analysis, Remark, luck_sentence
+from archive.cli.reports import headline
+from archive.store.folder import Archive
+from archive.store.records import read_record
+from engine.analysis.results import Analysis, Moment, luck_sentence
 from engine.analysis.swings import percent
+from engine.notation.text import printable
 
 
 @click.command("analyse")
@@ -51,7 +52,7 @@ def _heading(text: str) -> None:
     click.secho(f"\n{text}", bold=True)
 
 
-def _print_moments(shown: Sequence[Remark], count: int) -> None:
+def _print_moments(shown: Sequence[Moment], count: int) -> None:
     _heading("Moments" if len(shown) == count else f"The best moments ({len(shown)} of {count}; --all shows the rest)")
     for remark in sorted(shown, key=lambda remark: remark.line):
         click.echo(f"Hand {remark.hand}, line {remark.line}: {printable(remark.text)}")

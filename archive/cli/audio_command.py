@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-import math
-import re
 import threading
 from collections import Counter
 from pathlib import Path
 
 import click
 
-from archive.audio.attaching import attach
-from archive.audio.checks import recording_of
-from archive.audio.copies import Edits, discard_others, playable_copy
+from archive.audio.checksums import LIST_NAME, verify
+from archive.audio.copies import discard_others, playable_copy
 from archive.audio.marking import Marking
-from archive.audio.media import find_media, recording_at
-from archive.audio.placing import chosen_side
-from archive.audio.retiming import read_seconds
-from archive.audio.shifting import finish_shift, shift
-from archive.audio.verifying import LIST_NAME, verify
+from archive.audio.tapes import attach, recording_of
+from archive.audio.timeline import Edits, recording_at
+from archive.audio.times import chosen_side, finish_shift, read_seconds, shift
 from archive.cli.audio_labels import labels, tape_option, transcribe_command
-from archive.cli.common import ANY_PATH, FILE, archive_argument, json_option, print_json, tell
-from archive.cli.progress import progress_bar
+from archive.cli.common import ANY_PATH, FILE, archive_argument, json_option, print_json, progress_bar, tell
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive, record_stem
-from archive.publication.plan import entry_for
-from archive.record_file import RecordFile
-from engine.notation.text import HIDDEN_WORDS
+from archive.store.folder import Archive
+from archive.store.media import find_media
+from archive.store.session import Session
 from engine.wording import counted, listed
 
 
@@ -59,7 +52,7 @@ def attach_command(record: Path, file: Path, offset: float | None) -> None:
     Example:
       rummy audio attach games/tonight.rummy voice-memo.m4a --offset 0:12
     """
-    for message in filter(None, attach(Archive.around(record), RecordFile.open(record), file, offset or 0)):
+    for message in filter(None, attach(Session(Archive.around(record), record), file, offset or 0)):
         click.echo(message)
 
 
@@ -102,16 +95,16 @@ def mark_command(record: Path, tape: str | None, no_browser: bool) -> None:
     Example:
       rummy audio mark games/christmas.rummy
     """
-    from archive.audio.marking_page import MarkingPage
-    from archive.serving import address_of, local_server
+    from archive.audio.marking import MarkingPage
+    from archive.cli.server import address_of, local_server
 
-    archive, file = Archive.around(record), RecordFile.open(record)
-    side = chosen_side(file, tape)
+    session = Session(archive := Archive.around(record), record)
+    side = chosen_side(session, tape)
     recording = recording_of(archive, record, side)
     with progress_bar("Getting the tape ready", recording.seconds) as advance:
         copy = playable_copy(recording, Edits(), archive.derived / "marking", advance)
     discard_others(copy.path.parent, {copy.path.name})
-    page = MarkingPage(Marking(file, side.number, recording.seconds), copy.path)
+    page = MarkingPage(Marking(session, side.number, recording.seconds), copy.path)
     server = local_server(page.respond)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     address = f"{address_of(server)}{page.secret}/"
@@ -179,23 +172,12 @@ def clip_command(
     Example:
       rummy audio clip games/christmas.rummy --story "the creek" -o creek.mp3
     """
-    from archive.audio.clips import hand_stretches, parts_of, story_stretches, write_clip
+    from archive.publish.clips import Cut, make_clip
 
     if (story is not None) + (hand is not None) + (since is not None or until is not None) != 1:
         raise click.UsageError("say what to cut, with one of --story, --hand, or --from and --to")
-    file = RecordFile.open(record)
-    if story is not None:
-        name, stretches = HIDDEN_WORDS.sub("", story), story_stretches(file.parse_readable(), story)
-    elif hand is not None:
-        name, stretches = f"{record_stem(record.name)} hand {hand}", hand_stretches(file.parse_readable(), hand)
-    else:
-        stretch = max(since or 0, 0), math.inf if until is None else until
-        name, stretches = f"{record_stem(record.name)} clip", [(chosen_side(file, tape).number, stretch)]
-    target = output or Path("-".join(re.findall(r"\w+", name.lower()))[:80] + ".mp3")
-    if target.exists():
-        raise ArchiveError(f"{target} already exists, and was left alone; give the clip another name with -o")
-    entry = entry_for(Archive.around(record), record)
-    write_clip(parts_of(entry, stretches, are_stories=story is not None), target)
-    if entry.requests.extent == "no":
+    session = Session(Archive.around(record), record)
+    target = make_clip(session, Cut(story, hand, since, until, tape), output)
+    if session.record.header.publish == "no":
         tell("This record says 'Publish: no', so take care whom you send this to.")
     click.echo(f"Wrote {target}")

@@ -6,20 +6,19 @@ from pathlib import Path
 
 import click
 
-from archive.audio.checks import open_side, recording_of
-from archive.audio.label_files import audacity_track, read_labels, webvtt_text
-from archive.audio.labelling import import_labels, labels_of
-from archive.audio.placing import chosen_side
+from archive.audio.labels import audacity_track, read_labels, webvtt_text
+from archive.audio.tapes import open_side, recording_of
 from archive.audio.timeline import Recording
-from archive.audio.transcribing import DRAFT_NOTE, draft_path, load_model, transcribe
-from archive.cli.common import ANY_PATH, FILE, tell
-from archive.cli.progress import progress_bar
-from archive.errors import ArchiveError
-from archive.folder import Archive
-from archive.publication.plan import entry_for, problem_notice
-from archive.record_file import RecordFile
-from archive.saving import write_whole
-from archive.sites import refuse_inside_site
+from archive.audio.times import chosen_side
+from archive.audio.transcripts import DRAFT_NOTE, draft_path, import_labels, labels_of, load_model, transcribe
+from archive.cli.common import ANY_PATH, FILE, progress_bar, tell
+from archive.cli.reports import notice_text
+from archive.errors import ArchiveError, Notice
+from archive.publish.plan import entry_for
+from archive.store.files import write_whole
+from archive.store.folder import Archive
+from archive.store.session import Session
+from archive.store.sites import refuse_inside_site
 from engine.notation.keys import name_fault
 from engine.privacy.marks import marks_of
 from engine.wording import counted
@@ -51,17 +50,15 @@ def import_command(record: Path, file: Path, tape: str | None, speaker: str) -> 
     """
     if fault := name_fault(speaker):
         raise click.BadParameter(f"'{speaker}' {fault}", param_hint="--speaker")
-    edited = RecordFile.open(record)
-    side = chosen_side(edited, tape)
-    archive = Archive.around(record)
-    opened = open_side(archive, record, side)
+    session = Session(Archive.around(record), record)
+    side = chosen_side(session, tape)
+    opened = open_side(session.archive, record, side)
     recording = opened if isinstance(opened, Recording) else None
-    tapes = entry_for(archive, record).tapes if recording else []
-    done = import_labels(
-        edited, side, recording, read_labels(file), speaker, tapes[side.number].private if tapes else ()
-    )
-    tell("\n".join(filter(None, [*done.notices, edited.save()])))
-    tell("\n".join(problem_notice(record, warning).text for warning in marks_of(edited.parse()).warnings))
+    private = entry_for(session.archive, record).tapes[side.number].private if recording else ()
+    told: list[str] = []
+    done = import_labels(session, side, recording, read_labels(file, told), speaker, private)
+    warnings = (notice_text(Notice.of(record, warning)) for warning in marks_of(session.record).warnings)
+    tell("\n".join([*told, *done.notices, *warnings]))
     click.echo(f"{counted(done.added, 'line')} added, {done.timed} given a time, {done.already} already there.")
 
 
@@ -76,8 +73,8 @@ def export_command(record: Path, tape: str | None, output: Path | None) -> None:
     Example:
       rummy audio labels export games/christmas.rummy -o side-a.txt
     """
-    file = RecordFile.open(record)
-    track = audacity_track(labels_of(file.parse(), chosen_side(file, tape)))
+    session = Session(Archive.around(record), record)
+    track = audacity_track(labels_of(session.record, chosen_side(session, tape)))
     if output is None:
         click.echo(track, nl=False)
     elif output.exists() and output.read_bytes() != track.encode():
@@ -101,7 +98,7 @@ def transcribe_command(record: Path, tape: str | None, model: str, language: str
       rummy audio transcribe games/christmas.rummy --language en
     """
     archive = Archive.around(record)
-    side = chosen_side(RecordFile.open(record), tape)
+    side = chosen_side(Session(archive, record), tape)
     recording = recording_of(archive, record, side)
     loaded = load_model(model)
     with progress_bar(f"Transcribing {recording.path.name}", recording.seconds) as advance:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from archive.building import build, chosen_for_building, default_site
-from archive.cli.common import FOLDER, NEW_FOLDER, print_json, tell
-from archive.cli.progress import progress_bar
-from archive.errors import shown
-from archive.publication.plan import Notice, make_plan
-from archive.publication.preview import Preview, preview
-from archive.reports import printable
-from archive.sites import is_built_site
+from archive.cli.common import FOLDER, NEW_FOLDER, print_json, progress_bar, tell
+from archive.cli.reports import notice_text
+from archive.errors import Notice, shown
+from archive.publish.build import build, chosen_for_building, default_site
+from archive.publish.plan import make_plan
+from archive.publish.preview import Preview, preview
+from archive.store.sites import is_built_site
+from engine.notation.text import printable
 from engine.wording import counted, listed
 
 folder_argument = click.argument("folder", metavar="[ARCHIVE]", type=FOLDER, required=False)
@@ -69,8 +69,8 @@ def build_and_report(folder: Path | None, output: Path) -> bool:
 def _report(notices: Iterable[Notice]) -> bool:
     notices = list(dict.fromkeys(notices))
     for notice in notices:
-        tell("\n".join(map(printable, notice.text.split("\n"))))
-    if has_errors := any(notice.is_error for notice in notices):
+        tell(notice_text(notice))
+    if has_errors := any(notice.severity == "error" for notice in notices):
         tell("'rummy check' explains each error, and how to mend it.")
     return has_errors
 

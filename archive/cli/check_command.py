@@ -1,3 +1,5 @@
+"""`rummy check`, and the repairs that it offers."""
+
 from __future__ import annotations
 
 from collections import Counter
@@ -5,11 +7,16 @@ from pathlib import Path
 
 import click
 
-from archive.checking import check_record
+from archive.checking import check_record, game_json
 from archive.cli.common import ANY_PATH, Records, json_option, print_json, tell
-from archive.record_file import read_record
-from archive.reports import game_json, printable, problem_text
-from archive.twins import twins_among, twins_warning
+from archive.cli.reports import headline, notice_text, problem_text
+from archive.store.folder import Archive
+from archive.store.records import read_record
+from archive.store.session import Replace, Session
+from archive.store.twins import twins_among, twins_warning
+from engine.checker.results import Replay
+from engine.notation.text import printable
+from engine.problems import Fix, Problem
 from engine.wording import counted, listed
 
 
@@ -33,10 +40,8 @@ def command(paths: tuple[Path, ...], as_json: bool, fix: bool) -> None:
     games = []
     found: Counter[str] = Counter()
     for path, archive in records:
-        game = check_record(archive, path, read_record(path))
+        game = check_record(archive, path, read_record(path, noting_encoding=True))
         if fix and any(problem.fixes for problem in game.problems):
-            from archive.cli.fixing import offer_repairs
-
             game = offer_repairs(archive, path)
         found.update(["record", *(problem.severity for problem in game.problems)])
         if as_json:
@@ -63,6 +68,37 @@ def _check_files(records: Records) -> Counter[str]:
             )
             found["error"] += 1
         for twins in twins_among([*folder.records, *folder.unread]):
-            tell(twins_warning(twins) + "\n")
+            tell(notice_text(twins_warning(twins)) + "\n")
             found["warning"] += 1
     return found
+
+
+def offer_repairs(archive: Archive, path: Path) -> Replay:
+    """Gives the game as it stands afterwards. Each repair is saved at once, and the record is then checked afresh."""
+    session = Session(archive, path)
+    asked_up_to = 0
+    while True:
+        game = check_record(archive, path, session.record)
+        problem = next((problem for problem in game.problems if problem.fixes and problem.line > asked_up_to), None)
+        if problem is None:
+            return game
+        asked_up_to = problem.line
+        if fix := _chosen(path, problem, session.lines):
+            tell(session.apply(Replace(fix.line, fix.text)).notice)
+            click.echo(f"Mended line {fix.line}.\n")
+
+
+def _chosen(path: Path, problem: Problem, lines: list[str]) -> Fix | None:
+    click.echo(headline(str(path), problem))
+    for fix in problem.fixes:
+        click.echo(f"  {printable(fix.reason)}")
+        old, new = lines[fix.line - 1], fix.text.split("\n")
+        if old not in new:
+            click.secho(f"{fix.line:>5} - {printable(old)}", fg="red")
+        for offset, line in enumerate(new):
+            sign, colour = (" ", None) if line == old else ("+", "green")
+            click.secho(f"{fix.line + offset:>5} {sign} {printable(line)}", fg=colour)
+        if click.confirm("  Make this change?", default=False):
+            return fix
+    click.echo()
+    return None

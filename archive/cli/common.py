@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from archive.errors import ArchiveError
-from archive.folder import Archive, Survey, root_of, survey
-from archive.reports import printable, width_of
-from archive.settings import Settings
+from archive.store.folder import Archive, Survey, root_of, survey
+from archive.store.settings import Settings
+from engine.notation.text import printable, width_of
 from engine.rules import Rules, RulesError, rules_named
 
 ANY_PATH = click.Path(path_type=Path, readable=False)
@@ -85,7 +87,7 @@ class Records:
         root = root_of(path)
         if root not in self._archives:
             try:
-                self._archives[root] = Archive.at(root)
+                self._archives[root] = Archive(root)
             except ArchiveError as error:
                 tell(f"Error: {error}\nCarrying on without these settings.")
                 self._archives[root], self.faulty = Archive(root, Settings()), True
@@ -93,3 +95,24 @@ class Records:
 
     def exit_status(self, *, errors: bool) -> int:
         return 2 if self.missing else int(errors or self.faulty)
+
+
+_STEPS = 1000
+
+
+@contextmanager
+def progress_bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with each further amount done. Away from a terminal only the label is printed."""
+    if not total:
+        yield lambda amount: None
+        return
+    with click.progressbar(length=_STEPS, label=label, file=sys.stderr) as bar:
+        done = 0.0
+
+        def advance(amount: float) -> None:
+            nonlocal done
+            done += amount
+            bar.update(min(round(_STEPS * done / total), _STEPS) - bar.pos)
+
+        yield advance
+        bar.update(_STEPS - bar.pos)

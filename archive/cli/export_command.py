@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from archive.cli.choosing import warn_of_errors, with_chosen_games
+from archive.catalogue.summaries import GameSummary
 from archive.cli.common import json_option, tell
+from archive.cli.filters import warn_of_errors, with_chosen_games
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive
-from archive.publication.requests import requests_of
-from archive.saving import write_whole
-from archive.sheets.exporting import games_csv, hands_csv
-from archive.sites import refuse_inside_site
-from archive.summaries import GameSummary
+from archive.sheets.export import games_csv, hands_csv
+from archive.store.files import write_whole
+from archive.store.folder import Archive
+from archive.store.requests import requests_of
+from archive.store.sites import refuse_inside_site
 from engine.wording import counted
 
 

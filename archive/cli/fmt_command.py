@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 from archive.cli.common import ANY_PATH, Records, tell
+from archive.cli.reports import headline
 from archive.errors import ArchiveError
-from archive.record_file import RecordFile
-from archive.reports import headline
-from engine.notation.formatting import canonical_lines, obstacles
+from archive.store.folder import Archive
+from archive.store.records import read_record
+from archive.store.session import Replace, Session
+from engine.notation.record import canonical_lines, obstacles
 
 
 @click.command("fmt")
@@ -25,26 +27,24 @@ def command(paths: tuple[Path, ...], only_check: bool) -> None:
     """
     records = Records(paths)
     failed = False
-    for path, _ in records:
+    for path, archive in records:
         try:
-            failed |= not _format(path, only_check)
+            failed |= not _format(archive, path, only_check)
         except ArchiveError as error:
             tell(f"Error: {error}")
             failed = True
     raise SystemExit(records.exit_status(errors=failed))
 
 
-def _format(path: Path, only_check: bool) -> bool:
+def _format(archive: Archive, path: Path, only_check: bool) -> bool:
     """Whether the record is now in the standard spelling."""
-    file = RecordFile.open(path)
-    record = file.parse()
-    if problems := obstacles(record):
+    session = Session(archive, path)
+    if problems := obstacles(session.record if session.exists else read_record(path)):
         tell("\n".join([*(headline(str(path), problem) for problem in problems), f"{path} was left as it is."]))
         return False
-    file.replace_all(canonical_lines(record))
-    if not file.changed:
+    if not (edits := [Replace(*change) for change in canonical_lines(session.record).items()]):
         return True
     if not only_check:
-        tell(file.save())
+        tell(session.apply(*edits).notice)
     click.echo(f"{'Would reformat' if only_check else 'Reformatted'} {path}")
     return not only_check

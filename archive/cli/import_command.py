@@ -1,26 +1,67 @@
+"""`rummy import`. What a sheet leaves open is asked at a terminal, and otherwise refused with the option for it."""
+
 from __future__ import annotations
 
 import re
-from contextlib import nullcontext
+import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from archive.cli.choosing import warn
-from archive.cli.common import FILE, NEW_FOLDER, figure, json_option, print_json, print_table, rules_option_value
-from archive.cli.sheet_questions import ask, at_terminal, players_named, refusal
-from archive.errors import ArchiveError, shown
-from archive.folder import Archive
-from archive.name_doubts import doubts_at_table
-from archive.reports import printable
-from archive.saving import locked
+from archive.cli.common import FILE, NEW_FOLDER, figure, json_option, print_json, print_table, rules_option_value, tell
+from archive.cli.filters import warn
+from archive.cli.reports import as_option, in_words
+from archive.errors import ArchiveError, Choice, shown
 from archive.sheets.choices import Choices, Question, SheetError
-from archive.sheets.drafts import Draft, drafts_of
 from archive.sheets.grid import MOST_ROWS
-from archive.sheets.placing import Placed, home_of, place
-from archive.sheets.reading import Reading, grids_in, read_sheet
-from engine.rules import Rules
+from archive.sheets.imports import Placed, import_sheet
+from archive.store.folder import Archive
+from engine.notation.keys import READERS
+from engine.notation.statements import Misread, Players
+from engine.notation.text import printable
 from engine.wording import counted
+
+
+def players_named(text: str) -> tuple[str, ...]:
+    try:
+        players = READERS["players"](text)
+    except Misread as misread:
+        raise click.BadParameter(misread.message, param_hint="--players") from None
+    return players.names if isinstance(players, Players) else ()
+
+
+def at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _option(question: Question, answer: str) -> str:
+    return as_option(Choice(answer) if question.about in ("figures", "dates") else Choice(question.about, answer))
+
+
+def refusal(question: Question) -> str:
+    ways = [f"{_option(question, answer)} if {meaning}" for answer, meaning in question.answers.items()]
+    ways = ways or [f"{_option(question, question.suggestion or 'Mom,Dad')}, naming the players from left to right"]
+    return f"{question}. Add " + ", or ".join(ways) + "."
+
+
+def ask(question: Question, choices: Choices) -> Choices:
+    tell(f"{printable(str(question))}.")
+    answer: Any
+    if question.answers:
+        for number, (key, meaning) in enumerate(question.answers.items(), 1):
+            tell(printable(f"  {number}. {meaning[0].upper()}{meaning[1:]}  ({_option(question, key)})"))
+        numbered = {str(number): key for number, key in enumerate(question.answers, 1)}
+        answer = numbered[click.prompt("Which is it", type=click.Choice(list(numbered)), prompt_suffix="? ", err=True)]
+    else:
+        answer = click.prompt(
+            "The players, from left to right, with commas",
+            question.suggestion or None,
+            value_proc=players_named,
+            err=True,
+        )
+    return replace(choices, **{question.about: answer})
 
 
 def _row_numbers(_context: click.Context, _option: click.Parameter, text: str) -> frozenset[int]:
@@ -70,51 +111,23 @@ def command(
         skip_rows=skip_rows,
     )
     chosen_rules = rules_option_value(rules, archive.settings) if rules else None
-    try:
-        reading = _read(sheet, choices, chosen_rules, archive)
-        drafts = drafts_of(reading.games, printable(sheet.name), chosen_rules, archive.settings, reading.told)
-    except SheetError as error:
-        raise ArchiveError(printable(f"nothing was imported from {shown(sheet)}: {error}")) from None
-    with nullcontext() if dry_run else locked(home_of(into, archive), "import", wait=120):
-        placed = place(drafts, into, archive, anyway=anyway)
-        for game in placed:
-            if game.state == "new" and not dry_run:
-                game.save()
-    told = list(dict.fromkeys(reading.told))
-    held_back = [
-        f"the game at {game.draft.place} was not imported, because {shown(game.path)} has some of the same hands; "
-        "to replace that record delete it and import again, or to keep both add --anyway"
-        for game in placed
-        if game.state == "overlaps"
-    ]
-    warnings = [*held_back, *reading.warnings, *_doubts([game.draft for game in placed], archive)]
+    while True:
+        try:
+            placed, told, warnings = import_sheet(
+                archive, sheet, into, choices, chosen_rules, anyway=anyway, dry_run=dry_run
+            )
+            break
+        except SheetError as error:
+            if not isinstance(error, Question) or not at_terminal():
+                why = refusal(error) if isinstance(error, Question) else in_words(error.args[0])
+                raise ArchiveError(printable(f"nothing was imported from {shown(sheet)}: {why}")) from None
+            choices = ask(error, choices)
+    told, warnings = list(map(in_words, told)), list(map(in_words, warnings))
     if as_json:
         print_json({"dry_run": dry_run, "read": told, "warnings": warnings, "games": [_json(game) for game in placed]})
     else:
         _print(sheet, told, warnings, placed, dry_run)
-    raise SystemExit(int(bool(held_back)))
-
-
-def _read(sheet: Path, choices: Choices, rules: Rules | None, archive: Archive) -> Reading:
-    settings = archive.settings
-    grids = grids_in(sheet)
-    while True:
-        try:
-            return read_sheet(
-                grids, choices, rules or settings.rule_sets.get(settings.default_rules or ""), settings.people
-            )
-        except Question as question:
-            if not at_terminal():
-                raise refusal(question) from None
-            choices = ask(question, choices)
-
-
-def _doubts(drafts: list[Draft], archive: Archive) -> list[str]:
-    doubts = [doubt for draft in drafts for doubt in draft.doubts]
-    for record in (draft.game.record for draft in drafts):
-        year = record.date.year or None if record.date else None
-        doubts += [doubt for _, doubt in doubts_at_table(record.players, year, archive.settings.people)]
-    return list(dict.fromkeys(doubts))
+    raise SystemExit(int(any(game.state == "overlaps" for game in placed)))
 
 
 def _json(placed: Placed) -> dict[str, object]:

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 import click
 
-from archive.cli.choosing import with_chosen_games
+from archive.catalogue.summaries import GameSummary
 from archive.cli.common import figure, json_option, print_json, print_table
-from archive.summaries import GameSummary
+from archive.cli.filters import with_chosen_games
 
 
 @click.command("list")

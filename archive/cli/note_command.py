@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from archive.annotations import note_lines, photo_lines, place_for
 from archive.cli.common import FILE, tell
-from archive.errors import ArchiveError, shown
-from archive.folder import RECORD_ENDINGS, Archive
-from archive.record_file import RecordFile
-from archive.reports import printable
+from archive.errors import shown
+from archive.store.folder import RECORD_ENDINGS, Archive
+from archive.store.notes import add_note
+from archive.store.session import Session
+from engine.notation.text import printable
 
 
 @click.command("note")
@@ -35,16 +35,9 @@ def command(file: Path, words: tuple[str, ...], hand: int | None, turn: int | No
         raise click.UsageError("give the note's text, in quotes, or a --photo")
     if not file.name.lower().endswith(RECORD_ENDINGS):
         raise click.UsageError(f"{file} is not a record: its name does not end in .rummy")
-    record_file = RecordFile.open(file)
-    record_file.check_writable()
-    record = record_file.parse()
-    if record.too_new or not record.lines:
-        raise ArchiveError(f"{shown(file)}: {record.problems[0].message}")
-    after = place_for(record, hand, turn)
-    lines = photo_lines(Archive.around(file), file, photo, text) if photo else note_lines(text)
-    record_file.insert(after, *lines)
-    tell(record_file.save())
+    after, change = add_note(Session(Archive.around(file), file), text, hand, turn, photo)
+    tell(change.notice)
     click.echo(printable(f"Added to {shown(file)}:"))
-    for number in range(max(after, 1), after + len(lines) + 1):
-        shown_line = f"{number:>5} {'+' if number > after else ' '} {record_file.lines[number - 1]}"
+    for number in range(max(after, 1), after + len(change.added) + 1):
+        shown_line = f"{number:>5} {'+' if number > after else ' '} {change.after.lines[number - 1]}"
         click.secho(printable(shown_line), fg="green" if number > after else None)

@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from archive.cli.common import rules_option_value, tell
+from archive.cli.reports import headline
 from archive.errors import ArchiveError, shown
-from archive.folder import Archive
-from archive.recorder.new_game import Setup, path_for_today, record_path, write_header
-from archive.recorder.piped import append_lines
-from archive.recorder.scorebook import Scorebook, sole_recorder
-from archive.recorder.seating import read_names
-from archive.reports import printable
+from archive.recorder.evening import Setup, keep_score, path_for_today, record_path, sole_recorder, write_header
+from archive.recorder.piped import Report, append_lines
+from archive.recorder.seats import read_names
+from archive.store.folder import Archive
+from engine.notation.text import printable
+from engine.problems import Problem
 
 
 @click.command("record")
@@ -43,23 +44,26 @@ def command(file: Path | None, rules: str | None, players: str | None, by_turns:
     setup = Setup(rules_option_value(rules, archive.settings).name if rules is not None else "", names)
     if sys.stdin is None or not sys.stdin.isatty():
         raise SystemExit(_take_piped(archive, path or path_for_today(Path()), setup))
-    from archive.recorder.evening import keep_score  # These bring in rich and prompt_toolkit.
-    from archive.recorder.screen import Screen
+    from archive.cli.terminal import Terminal  # It brings in rich and prompt_toolkit.
 
-    keep_score(Screen(), archive, path, setup, by_turns=by_turns)
+    keep_score(Terminal(), archive, path, setup, by_turns=by_turns)
 
 
 def _take_piped(archive: Archive, path: Path, setup: Setup) -> int:
     any_refused = False
-    with sole_recorder(path):
-        book = Scorebook(archive, path)
+    with sole_recorder(archive, path) as book:
         if book.game.record.too_new:
             raise ArchiveError(f"{shown(path)}: {book.game.problems[0].message}")
         before = book.lines
         if setup != Setup():
             write_header(book, setup)
         for report in append_lines(book, sys.stdin.buffer if sys.stdin else ()):
-            tell(report.text)
+            tell(report_text(report))
             any_refused = any_refused or report.is_error
     click.echo(printable(f"Nothing was added to {shown(path)}." if book.lines == before else f"Saved {shown(path)}."))
     return int(any_refused)
+
+
+def report_text(report: Report) -> str:
+    first = headline(report.source, report.about) if isinstance(report.about, Problem) else printable(report.about)
+    return "\n  ".join([first, *map(printable, report.advice)])

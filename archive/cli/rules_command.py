@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from archive.cli.common import json_option, print_json, print_table, rules_option_value
-from archive.folder import Archive
+from archive.store.folder import Archive
 from engine.rules.words import describe
 
 

@@ -8,12 +8,13 @@ import click
 from werkzeug.utils import send_from_directory
 from werkzeug.wrappers import Request, Response
 
-from archive.building import chosen_for_building, default_site
 from archive.cli.build_command import build_and_report, folder_argument, output_option
 from archive.cli.common import tell
+from archive.cli.reports import in_words
+from archive.cli.server import address_of, local_server
 from archive.errors import ArchiveError
-from archive.folder import Archive, file_stamp, files_in
-from archive.serving import address_of, local_server
+from archive.publish.build import chosen_for_building, default_site
+from archive.store.folder import Archive, file_stamp, files_in
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 # Windows takes these from its registry, where they are often wrong.
@@ -54,7 +55,7 @@ def command(folder: Path | None, output: Path | None, port: int) -> None:
                     build_and_report(folder, site)
                     archive, _ = chosen_for_building(folder)
                 except (ArchiveError, OSError) as error:
-                    tell(f"Error: {error}")
+                    tell(f"Error: {in_words(error.args[0]) if isinstance(error, ArchiveError) else error}")
     except KeyboardInterrupt:
         server.shutdown()
 

@@ -6,10 +6,10 @@ import click
 
 from archive.cli.common import NEW_FOLDER, rules_option_value, tell
 from archive.errors import ArchiveError
-from archive.folder import Archive
-from archive.record_file import RecordFile
+from archive.store.folder import Archive
+from archive.store.records import RecordFile
+from engine.players.simulation import simulate
 from engine.rules import RulesError
-from engine.simulate import simulate
 from engine.wording import counted
 
 
@@ -48,9 +48,7 @@ def command(name: str | None, players: int, games: int, seed: int, output: Path 
 
 def _save(path: Path, text: str) -> None:
     if path.exists():
-        if RecordFile.open(path).text != text:
+        if RecordFile.open(path).lines != text.splitlines():
             raise ArchiveError(f"{path} already exists with something else in it, and was left alone")
         return
-    file = RecordFile(path)
-    file.append(*text.splitlines())
-    file.save()
+    RecordFile(path).saved_as(text.splitlines())

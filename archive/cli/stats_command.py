@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 import click
 
-from archive.cli.choosing import warn_of_errors, with_chosen_games
+from archive.catalogue.statistics import FamilyRecord, HeadToHead, PersonStats, RuleSetStats, statistics
+from archive.catalogue.summaries import GameSummary
 from archive.cli.common import json_option, print_json, print_table
-from archive.reports import printable
-from archive.stats import FamilyRecord, HeadToHead, PersonStats, RuleSetStats, statistics
-from archive.summaries import GameSummary
+from archive.cli.filters import warn_of_errors, with_chosen_games
+from engine.notation.text import printable
 from engine.wording import counted
 
 _UNKNOWN = "-"

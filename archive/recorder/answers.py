@@ -6,20 +6,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from archive.errors import ArchiveError
-from archive.recorder.counting import Counting, cards_typed, read_sum, reckon
+from archive.recorder.counts import Counting, cards_typed, read_sum, reckon
 from archive.recorder.questions import Stage, open_question, paper_lines
-from archive.recorder.scorebook import Scorebook
-from archive.recorder.seating import name_among
+from archive.recorder.seats import name_among
+from archive.store.session import Insert, Replace, Session, edited
 from engine.cards import RANKS, Card
-from engine.deal import hand_size
+from engine.checker.results import HandResult
 from engine.notation.keys import NOBODY, READERS
 from engine.notation.record import belongs_to_a_hand
 from engine.notation.spelling import spell, spell_line
 from engine.notation.statements import Counted, Dealer, Dealt, Figures, Line, Misread, Out, Statement, Upcard, Wild
 from engine.notation.text import fold, plain
-from engine.pack import pack_for
-from engine.replay.facts import facts_of
-from engine.replay.results import HandResult
+from engine.table.deal import hand_size
+from engine.table.pack import pack_for
 
 _NEEDED_TO_FOLLOW_TURNS = "the turns cannot be followed without this; to keep just the score of this hand, type: pad"
 
@@ -55,7 +54,7 @@ def answer(stage: Stage, text: str, sic: bool) -> Answer:
     return _with_count(stage, text, sic)
 
 
-def with_score(book: Scorebook, lines: list[str]) -> list[str]:
+def with_score(book: Session, lines: list[str]) -> list[str]:
     """Adds the `Score:` line, if these lines complete the last hand and it has none."""
     game = book.trial(lines)
     hand = game.hands[-1] if game.hands else None
@@ -71,7 +70,7 @@ def scores_of(hand: HandResult) -> Figures:
 def rewritten(lines: list[str], line: Line, says: Statement | None, sic: bool = False) -> list[str]:
     """With one line saying something else, or nothing. Its time and its remark stay."""
     text = spell_line(line._replace(says=says, sic=sic)) if says else line.remark
-    return [*lines[: line.number - 1], *([text] if text else []), *lines[line.number :]]
+    return edited(lines, Replace(line.number, text or None))
 
 
 def _end_of_play(stage: Stage) -> int:
@@ -87,8 +86,7 @@ def _end_of_play(stage: Stage) -> int:
 def _with_line(stage: Stage, old: Line | None, says: Statement, sic: bool) -> list[str]:
     if old:
         return rewritten(stage.lines, old, says, sic)
-    at = _end_of_play(stage)
-    return [*stage.lines[:at], spell_line(Line(0, "", says, sic=sic)), *stage.lines[at:]]
+    return edited(stage.lines, Insert(_end_of_play(stage), [spell_line(Line(0, "", says, sic=sic))]))
 
 
 def _with_only(stage: Stage, says: Statement, sic: bool) -> list[str]:
@@ -102,8 +100,7 @@ def _passed_over(stage: Stage) -> list[str]:
         line = _count_line(stage.hand, stage.question.player, stage.question.topic)
         if line and getattr(line.says, stage.question.topic) is not None:
             return _without_count(stage.lines, line, stage.question.topic)
-    at = _end_of_play(stage)
-    return [*stage.lines[:at], stage.question.passed_over, *stage.lines[at:]]
+    return edited(stage.lines, Insert(_end_of_play(stage), [stage.question.passed_over]))
 
 
 def _plain_cards(text: str) -> tuple[Card, ...]:
@@ -133,7 +130,7 @@ def _with_wild(stage: Stage, text: str, sic: bool) -> list[str]:
     # Several cards were turned up to find the wild, and the first player keeps them all.
     cards, hand = _plain_cards(text), stage.hand
     lines = _with_only(stage, Wild(cards[-1].rank if cards[-1].rank in RANKS else "none"), sic)
-    facts = facts_of(hand.written)
+    facts = hand.facts
     dealt = facts.dealt.get((facts.seats.index(hand.dealer) + 1) % len(facts.seats)) if hand.dealer else None
     return rewritten(lines, dealt.line, replace(dealt.value, after_dots=cards), sic) if dealt else lines
 
@@ -165,7 +162,7 @@ def _without_count(lines: list[str], line: Line, part: str) -> list[str]:
 
 def _with_count(stage: Stage, text: str, sic: bool) -> Answer:
     (topic, player), hand, rules = stage.question, stage.hand, stage.rules
-    wild = facts_of(hand.written).wild
+    wild = hand.facts.wild
     wild_known = not rules.wild_varies or bool(hand.wild_rank) or bool(wild and wild.value == "none")
     pack = pack_for(rules, len(hand.written.seats), hand.wild_rank)
     tally, working = reckon(text, Counting(pack, topic == "table", wild_known, hand.checked == "replayed"))

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from engine.notation.record import Record
-from engine.notation.timeline import sides_of
 from engine.notation.times import spell_time
 
 STOPPED = "# Clock stopped"
@@ -48,4 +47,4 @@ def timed(old: list[str], new: list[str]) -> list[str]:
 
 def needs_new_recording(record: Record, seconds: float) -> bool:
     """Whether a clock that starts at this time would run over the times of an earlier recording."""
-    return any(start > seconds for _, start, _ in sides_of(record.lines)[-1].timed())
+    return any(start > seconds for _, start, _ in record.timeline.sides[-1].timed())

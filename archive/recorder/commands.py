@@ -1,4 +1,4 @@
-"""The words that can be typed at any of the recorder's prompts."""
+"""What can be typed at any of the recorder's prompts: its commands, and lines of the notation itself."""
 
 from __future__ import annotations
 
@@ -8,22 +8,124 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from archive.annotations import note_lines, photo_lines, speech_lines
 from archive.errors import ArchiveError, shown
-from archive.folder import record_stem
 from archive.recorder import clock
 from archive.recorder.corrections import before_last_entry, fix
 from archive.recorder.displays import show_sheet
-from archive.recorder.notation_entries import enter_line, reseat, start_next_hand
-from archive.recorder.questions import Question, is_followed
-from archive.recorder.seating import after_joining, after_leaving, name_among, read_names
+from archive.recorder.questions import Prompt, is_followed, with_next_hand
+from archive.recorder.seats import after_joining, after_leaving, name_among, read_names, seats_now
+from archive.recorder.shorthand import without_sic
 from archive.recorder.sitting import Finished, Sitting
-from archive.recorder.typed import without_sic
-from engine.notation.spelling import spell
-from engine.notation.statements import GAP, Audio, Misread, Speech
+from archive.store.folder import record_stem
+from archive.store.notes import note_lines, photo_lines, speech_lines
+from archive.store.session import Replace, edited
+from engine.notation.lines import LineReader, layout_of
+from engine.notation.record import belongs_to_a_hand
+from engine.notation.spelling import spell, spell_line
+from engine.notation.statements import (
+    GAP,
+    Audio,
+    Dealer,
+    Field,
+    Figures,
+    HandStart,
+    Line,
+    Misread,
+    Players,
+    Publish,
+    Speech,
+    Unreadable,
+    Wild,
+)
 from engine.notation.text import fold, plain
 from engine.notation.times import read_span
-from engine.replay.facts import facts_of
+from engine.table.position import Phase
+
+_ONE_TO_A_RECORD = ("Title", "Date", "Place", "Rules")
+
+
+def is_notation(text: str) -> bool:
+    return text.startswith((">", "#", "@")) or ":" in text or re.fullmatch(r"(?i)hand *[0-9]*", text) is not None
+
+
+def enter_line(sitting: Sitting, text: str) -> None:
+    book = sitting.book
+    line = _read(sitting, text)
+    says = line.says
+    if isinstance(says, Unreadable):
+        raise ArchiveError(says.problem.message)
+    if line.mark == "private" and isinstance(says, Players | Dealer | Wild):
+        raise ArchiveError("that line cannot be private by itself; type Publish: no to withhold the game")
+    if isinstance(says, Players):
+        reseat(sitting, says.names)
+    elif isinstance(says, Publish | Field):
+        sitting.save(_with_header_line(sitting, line))
+    elif isinstance(says, Dealer | Wild):
+        layout = layout_of(text)
+        question = Prompt("dealer" if isinstance(says, Dealer) else "wild")
+        sitting.reply(layout.plain[layout.value : layout.end], line.sic, question)
+    elif isinstance(says, HandStart):
+        sitting.add([*book.lines, "", spell_line(line)])
+    elif belongs_to_a_hand(says):
+        sitting.add_play([*sitting.hand_in_play().lines, spell_line(line)])
+    else:
+        sitting.add([*book.lines, spell_line(line) if says else text])
+
+
+def _read(sitting: Sitting, text: str) -> Line:
+    record = sitting.book.game.record
+    reader = LineReader(record.players)
+    reader.bare_order = seats_now(record)  # Safe even after the seats change, since the names are then written out.
+    line = reader.read(0, text)
+    if isinstance(line.says, Figures) and line.says.key == "Score":
+        missing = [player for player in reader.bare_order if player not in dict(line.says.figures)]
+        if missing:
+            raise ArchiveError(f"there is no figure for {missing[0]}; write {missing[0]} ? if nobody knows it")
+    return line
+
+
+def _with_header_line(sitting: Sitting, line: Line) -> list[str]:
+    record, lines = sitting.book.game.record, list(sitting.book.lines)
+    key = line.says.key if isinstance(line.says, Field) else ""
+    if old := next(record.fields(key), None) if key in _ONE_TO_A_RECORD else None:
+        lines[old[0].number - 1] = spell_line(
+            line._replace(remark=line.remark or old[0].remark, mark=line.mark or old[0].mark)
+        )
+    else:
+        header = [other.number for other in record.opening if isinstance(other.says, Field | Players)]
+        lines.insert(max(header, default=0), spell_line(line))
+    return lines
+
+
+def reseat(sitting: Sitting, seats: tuple[str, ...]) -> None:
+    book, stage = sitting.book, sitting.stage
+    record = book.game.record
+    if stage.in_play and not stage.fresh:
+        begun = (line for line in stage.hand.written.lines if belongs_to_a_hand(line.says))
+        if any(not isinstance(line.says, Dealer | Wild) for line in begun):
+            raise ArchiveError(f"the seats can only change between hands; finish hand {stage.hand.number} first")
+    seatings = [line for line in record.lines if isinstance(line.says, Players)]
+    if seatings and not record.has_game:
+        sitting.save(edited(book.lines, Replace(seatings[-1].number, spell(Players(seats)))))
+    else:
+        sitting.add([*book.lines, spell(Players(seats))])
+
+
+def needs_gap(sitting: Sitting) -> bool:
+    """Whether the hand's turns are being followed, and have not reached its end."""
+    stage = sitting.stage
+    moves = stage.hand.moves if stage.question.topic == "turn" else []
+    return bool(moves) and moves[-1].position.phase is not Phase.OVER
+
+
+def start_next_hand(sitting: Sitting) -> None:
+    """Leaves the last hand as it is: incomplete, broken, or the one that won the game."""
+    book, stage = sitting.book, sitting.stage
+    if stage.fresh or book.game.rules is None:
+        raise ArchiveError("the next hand has already begun" if stage.fresh else "the header needs mending; type fix")
+    lines = [*book.lines, spell(GAP)] if needs_gap(sitting) else book.lines
+    sitting.add(with_next_hand(book, lines, " (sic)" if stage.question.topic == "won" else ""))
+
 
 _ANSWERS_HELP = """\
 Points: a number (165), a sum (100+50+15, 3x10), the cards (as ah jk), or ?.
@@ -52,7 +154,7 @@ def command_in(text: str) -> tuple[Command, str] | None:
 
 def _undo(sitting: Sitting, _: str) -> None:
     book = sitting.book
-    earlier = None if book.remembers_an_edit else before_last_entry(book)
+    earlier = None if book.can_undo else before_last_entry(book)
     if earlier is not None and book.edited_elsewhere:
         last = next(line for line in reversed(book.lines) if line.strip())
         if not sitting.screen.agrees(f"  The last line may be someone else's: {last}  Remove it?", usually=False):
@@ -133,7 +235,7 @@ def _stop_clock(sitting: Sitting, _: str) -> None:
 def _turns(sitting: Sitting, _: str) -> None:
     sitting.by_turns = True
     hand = sitting.stage.hand if sitting.stage.in_play else None
-    too_late = hand is None or hand.finished or facts_of(hand.written).gap
+    too_late = hand is None or hand.finished or hand.facts.gap
     sitting.screen.say(f"  Logging every turn{', from the next hand' if too_late else ''}. Type pad to stop.")
 
 
@@ -145,7 +247,7 @@ def _pad(sitting: Sitting, _: str) -> None:
     sitting.screen.say("  Keeping just the score. Type turns to log every turn.")
 
 
-def _answering(question: Question) -> Callable[[Sitting, str], None]:
+def _answering(question: Prompt) -> Callable[[Sitting, str], None]:
     return lambda sitting, text: sitting.reply(*without_sic(text), question)
 
 
@@ -156,7 +258,7 @@ def _keyed(key: str) -> Callable[[Sitting, str], None]:
 def _dealt(sitting: Sitting, text: str) -> None:
     name, _, cards = text.partition(" ")
     player = name_among(name, sitting.hand_in_play().hand.written.seats)
-    sitting.reply(*without_sic(cards), Question("face-up", player))
+    sitting.reply(*without_sic(cards), Prompt("face-up", player))
 
 
 def _sheet(sitting: Sitting, _: str) -> None:
@@ -210,13 +312,13 @@ COMMANDS = {
         "someone gets up, and keeps their total",
     ),
     "seats": Command(lambda sitting, text: reseat(sitting, read_names(text)), "seats Dad, Ann, Mom", "new places"),
-    "dealer": Command(_answering(Question("dealer")), "dealer Mom", "change this hand's dealer (or: wild 7)"),
-    "wild": Command(_answering(Question("wild"))),
+    "dealer": Command(_answering(Prompt("dealer")), "dealer Mom", "change this hand's dealer (or: wild 7)"),
+    "wild": Command(_answering(Prompt("wild"))),
     "dealt": Command(_dealt, "dealt Mom 2c 7h ...", "the cards that someone was dealt"),
     "turns": _word(_turns, "turns", "log every turn"),
     "pad": _word(_pad, "pad", "go back to keeping just the score"),
     "gap": _word(_pad),
-    "out nobody": _word(lambda sitting, _: sitting.reply("nobody", False, Question("out"))),
+    "out nobody": _word(lambda sitting, _: sitting.reply("nobody", False, Prompt("out"))),
     "next": _word(lambda sitting, _: start_next_hand(sitting), "next", "leave this hand as it is, and deal again"),
     "play on": _word(lambda sitting, _: start_next_hand(sitting)),
     "start the clock": Command(_start_clock, "start the clock", "time each entry, to go with a voice memo"),

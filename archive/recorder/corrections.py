@@ -6,18 +6,17 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from archive.annotations import hands_in
 from archive.errors import ArchiveError
 from archive.recorder.answers import answer, rewritten, scores_of
-from archive.recorder.questions import Question, Stage, counting_questions, is_logged, paper_lines
-from archive.recorder.scorebook import Scorebook
+from archive.recorder.questions import Prompt, Stage, counting_questions, is_logged, paper_lines
+from archive.recorder.shorthand import without_sic
 from archive.recorder.sitting import Sitting
-from archive.recorder.typed import without_sic
+from archive.store.notes import hands_in
+from archive.store.session import Session
 from engine.cards import RANK_LETTERS, show_cards
+from engine.checker.results import HandResult, Replay
 from engine.notation.record import split_lines
 from engine.notation.statements import Counted, Dealer, Figures, Out, Turn
-from engine.replay.facts import facts_of
-from engine.replay.results import HandResult, Replay
 
 _ENDS_A_HAND = Counted | Turn | Out | None
 _WAYS_OUT = ("done", "quit", "cancel", "stop")
@@ -27,7 +26,7 @@ class _Done(Exception):
     """The rest of the hand is to stay as it is."""
 
 
-def before_last_entry(book: Scorebook) -> list[str] | None:
+def before_last_entry(book: Session) -> list[str] | None:
     """The record without its last entry, for undoing what an earlier sitting wrote. The header always stays."""
     game, hands = book.game, book.game.hands
     written = [line for line in game.record.lines if line.text.strip()]
@@ -94,7 +93,7 @@ def _fix_figures(sitting: Sitting, index: int) -> None:
     by_cards = _without_score(book, book.lines, index).scores
     outright = {name: figure for name, figure in book.game.hands[index].scores.items() if by_cards[name] is None}
 
-    def apply(question: Question, text: str) -> None:
+    def apply(question: Prompt, text: str) -> None:
         lines, working = answer(Stage(question, book.lines, book.game, index), *without_sic(text))
         _save(sitting, lines if question.topic == "score" else _rescored(book, lines, index, outright), index, working)
 
@@ -103,41 +102,41 @@ def _fix_figures(sitting: Sitting, index: int) -> None:
         _until_accepted(sitting, partial(sitting.screen.ask, prompt), partial(apply, question))
 
 
-def _questions(book: Scorebook, index: int, outright: dict[str, int | None]) -> Iterator[Question]:
+def _questions(book: Session, index: int, outright: dict[str, int | None]) -> Iterator[Prompt]:
     """Lazily, because who is asked for their caught cards depends on who now went out."""
     rules, hand = book.game.rules, book.game.hands[index]
     assert rules
     if rules.wild_varies:
-        yield Question("wild")
-    yield Question("out")
+        yield Prompt("wild")
+    yield Prompt("out")
     if hand.checked == "counted" or not paper_lines(hand, "Score"):
         yield from counting_questions(rules, book.game.hands[index])
     for player, figure in outright.items():
         if paper_lines(hand, "Score") and (figure is not None or hand.checked == "paper"):
-            yield Question("score", player)
+            yield Prompt("score", player)
 
 
-def _answer_now(hand: HandResult, question: Question) -> str:
+def _answer_now(hand: HandResult, question: Prompt) -> str:
     if question.topic == "wild":
         return RANK_LETTERS.get(hand.wild_rank or 0, "?")
     if question.topic == "out":
         return "nobody" if hand.nobody_out else hand.out or "?"
     if question.topic == "score":
         return "?" if hand.scores[question.player] is None else str(hand.scores[question.player])
-    facts = facts_of(hand.written)
+    facts = hand.facts
     said = (facts.table if question.topic == "table" else facts.caught).get(facts.seats.index(question.player))
     if said is None:
         return "?"
     return str(said.value) if isinstance(said.value, int) else show_cards(card for card, _ in said.value)
 
 
-def _without_score(book: Scorebook, lines: list[str], index: int) -> HandResult:
+def _without_score(book: Session, lines: list[str], index: int) -> HandResult:
     """The hand as its cards alone would score it."""
     numbers = {line.number for line in paper_lines(book.trial(lines).hands[index], "Score", "Total")}
     return book.trial(["" if number in numbers else line for number, line in enumerate(lines, 1)]).hands[index]
 
 
-def _rescored(book: Scorebook, lines: list[str], index: int, outright: dict[str, int | None]) -> list[str]:
+def _rescored(book: Session, lines: list[str], index: int, outright: dict[str, int | None]) -> list[str]:
     """With the hand's `Score:` worked out afresh, unless the table had let a wrong one stand."""
     hands = book.trial(lines).hands
     paper = paper_lines(hands[index], "Score") if len(hands) == len(book.game.hands) else []
@@ -204,4 +203,4 @@ def _save(sitting: Sitting, lines: list[str], own: int | range, working: str = "
             sitting.screen.explain(error, f"then line {error.line} ({lines[error.line - 1].strip()}) is wrong: ")
         if not sitting.screen.agrees("  Make the change anyway, and mend that next with fix?", usually=False):
             return
-    sitting.report(book.write(lines), working)
+    sitting.report(book.commit(lines), working)

@@ -6,16 +6,14 @@ import os
 
 from archive.errors import ArchiveError, cause_of, shown
 from archive.recorder import clock
-from archive.recorder.commands import COMMANDS, Command, command_in
-from archive.recorder.completion import move_completions
+from archive.recorder.commands import COMMANDS, Command, command_in, enter_line, is_notation
 from archive.recorder.displays import arithmetic, show_sheet, table_view
-from archive.recorder.notation_entries import enter_line, is_notation
 from archive.recorder.questions import table_now
-from archive.recorder.scorebook import Refused
 from archive.recorder.screen import starting_with
-from archive.recorder.seating import likely_dealer, seats_now
+from archive.recorder.seats import likely_dealer, seats_now
+from archive.recorder.shorthand import move_completions, without_sic
 from archive.recorder.sitting import Finished, Sitting
-from archive.recorder.typed import without_sic
+from archive.store.session import Refused
 from engine.notation.record import split_lines
 from engine.notation.text import fold
 from engine.notation.times import spell_time
@@ -111,7 +109,7 @@ class Dialogue:
     def _hint(self) -> str:
         stage = self.sitting.stage
         topic, player = stage.question
-        if topic == "caught" and (end := table_now(stage.rules, stage.hand)) and stage.hand.checked == "replayed":
+        if topic == "caught" and (end := table_now(stage.hand)) and stage.hand.checked == "replayed":
             return f"the {counted(end.hands[end.players.index(player)].size, 'card')}, or the points"
         if topic == "table" and player == stage.hand.out:
             return "only the cards played; the rest is added for you"
@@ -121,7 +119,7 @@ class Dialogue:
 
     def _suggest(self, text: str) -> tuple[int, list[str]]:
         stage = self.sitting.stage
-        if stage.question.topic == "turn" and (position := table_now(stage.rules, stage.hand)):
+        if stage.question.topic == "turn" and (position := table_now(stage.hand)):
             replaced, moves = move_completions(position, text)
             if moves:
                 return replaced, moves
@@ -159,7 +157,7 @@ class Dialogue:
             screen.say()
             deals = f": {hand.dealer} deals" if hand.dealer else ""
             screen.say(f"Hand {hand.number}{deals}{'' if seconds is None else f' · {spell_time(seconds)}'}", "bold")
-        position = table_now(stage.rules, hand) if hand and stage.question.topic == "turn" else None
+        position = table_now(hand) if hand and stage.question.topic == "turn" else None
         if self._is_news("table", view := position and list(table_view(position))) and view:
             for line in view:
                 screen.say(f"    {line}")

@@ -1,26 +1,120 @@
-"""An evening at the table: settles which game to keep, then keeps it, and any that follow."""
+"""An evening at the table: which game to keep, its rules and its players, and any games that follow."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import datetime
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from archive.errors import ArchiveError, shown
-from archive.folder import Archive
-from archive.name_doubts import slip_for
+from archive.errors import Advice, ArchiveError, Choice, shown
 from archive.recorder import clock
 from archive.recorder.dialogue import Dialogue
-from archive.recorder.new_game import Setup, check_seats, last_game, path_for_today, today, write_header
-from archive.recorder.scorebook import Scorebook, sole_recorder
 from archive.recorder.screen import Screen, Suggester, starting_with
-from archive.recorder.seating import read_names, seats_now
+from archive.recorder.seats import read_names, seats_now
 from archive.recorder.sitting import Sitting
+from archive.store.files import Busy, first_free, locked
+from archive.store.folder import RECORD_ENDINGS, Archive
+from archive.store.people import slip_for
+from archive.store.records import RecordFile, read_record
+from archive.store.session import Insert, Session, edited
+from engine.checker.results import Replay
+from engine.notation.record import parse
+from engine.notation.spelling import spell
+from engine.notation.statements import Field, Players
 from engine.notation.text import fold
 from engine.notation.times import spell_time
-from engine.replay.results import Replay
 from engine.rules import Rules, RulesError, rules_named
 from engine.wording import counted, listed
+
+_HEADER_LINES = 25
+
+
+class Setup(NamedTuple):
+    """As much as is settled of a game that has yet to start."""
+
+    rules: str = ""
+    players: tuple[str, ...] = ()
+    house: tuple[str, ...] = ()
+
+    @classmethod
+    def like(cls, game: Replay) -> Setup:
+        house = tuple(line.text for line in game.record.header.house)
+        return cls(game.rules.name if game.rules else "", seats_now(game.record), house)
+
+
+@contextmanager
+def sole_recorder(archive: Archive, path: Path) -> Iterator[Session]:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(path, "record", wait=0))
+        except Busy:
+            raise Busy(
+                f"another 'rummy record' is keeping {shown(path)}; carry on in that window, or quit it first"
+            ) from None
+        session = Session(archive, path)
+        session.check_writable()
+        yield session
+
+
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
+def path_for_today(folder: Path) -> Path:
+    folder = folder / "games" if (folder / "games").is_dir() else folder
+    return folder / first_free(today(), ".rummy", lambda name: not os.path.lexists(folder / name))
+
+
+def record_path(path: Path) -> Path:
+    """A name without the ending gets it, or the archive would never see the game."""
+    if path.name.lower().endswith(RECORD_ENDINGS):
+        return path
+    if path.is_file():
+        raise ArchiveError(f"{path} is not a record: its name does not end in .rummy")
+    return path.with_name(f"{path.name}.rummy")
+
+
+def last_game(archive: Archive) -> tuple[Path, Replay] | None:
+    """The latest by date, or else the one that was written to last."""
+    dated = []
+    with suppress(ArchiveError):  # An offer is not worth failing for.
+        for path in archive.records():
+            with suppress(ArchiveError, OSError):
+                date = parse("\n".join(RecordFile.open(path).lines[:_HEADER_LINES])).date
+                dated.append((date.sort_key if date else "", path.stat().st_mtime_ns, path))
+    games = ((path, archive.replay(read_record(path))) for *_, path in sorted(dated, reverse=True))
+    return next(((path, game) for path, game in games if game.rules), None)
+
+
+def check_seats(rules: Rules, players: Sequence[str]) -> None:
+    if len(players) > rules.most_players:
+        raise ArchiveError(f"{rules.title} seats at most {rules.most_players}, not {len(players)}")
+
+
+def write_header(book: Session, setup: Setup) -> None:
+    """Adds what the record lacks, and refuses to contradict what it has."""
+    record, rules = book.game.record, book.game.rules
+    if setup.players and record.players and setup.players != seats_now(record):
+        raise ArchiveError(
+            Advice("this record already has its players; leave out ", Choice("players"), ", and type join or leave")
+        )
+    if setup.rules and rules and (record.has_game or any(record.fields("Rules"))) and setup.rules != rules.name:
+        raise ArchiveError(Advice(f"this record is already a game of {rules.title}; leave out ", Choice("rules")))
+    header = [Field("Date", today())] if not record.lines else []
+    if setup.rules and not any(record.fields("Rules")) and not (rules and record.has_game):
+        header += [Field("Rules", setup.rules), *(Field("House", text) for text in setup.house)]
+    players = [Players(setup.players)] if setup.players and not record.players else []
+    if header or players:
+        at = record.hands[0].heading.number - 1 if record.hands else len(book.lines)
+        lines = edited(book.lines, Insert(at, [*map(spell, header), *map(spell, players)]))
+        if not record.hands:
+            book.check(lines)
+        book.commit(lines)
+        book.forget_edits()
+
 
 _T = TypeVar("_T")
 
@@ -32,8 +126,7 @@ def keep_score(screen: Screen, archive: Archive, path: Path | None, setup: Setup
             is_resumed = last and setup == Setup() and _wants_to_resume(screen, *last)
             path = last[0] if last and is_resumed else path_for_today(Path())
         while True:
-            with sole_recorder(path):
-                book = Scorebook(archive, path)
+            with sole_recorder(archive, path) as book:
                 if book.game.record.too_new or (any(book.lines) and not book.game.record.lines):
                     raise ArchiveError(f"{shown(path)}: {book.game.problems[0].message}")
                 write_header(book, _completed(screen, book, setup, Setup.like(last[1]) if last else Setup()))
@@ -60,7 +153,7 @@ def _wants_to_resume(screen: Screen, path: Path, game: Replay) -> bool:
     return screen.agrees("Carry on with it?", usually=True)
 
 
-def _completed(screen: Screen, book: Scorebook, setup: Setup, last: Setup) -> Setup:
+def _completed(screen: Screen, book: Session, setup: Setup, last: Setup) -> Setup:
     """Asks for what neither the record nor the command line says."""
     record, settings = book.game.record, book.archive.settings
     rules = book.game.rules
@@ -112,7 +205,7 @@ def _asked(screen: Screen, prompt: str, usual: str, hint: str, suggest: Suggeste
             screen.complain(str(error))
 
 
-def _rules(book: Scorebook, text: str) -> Rules:
+def _rules(book: Session, text: str) -> Rules:
     known = book.archive.settings.rule_sets
     by_number = {str(number): rules for number, rules in enumerate(known.values(), 1)}
     typed = text.lower()
@@ -120,7 +213,7 @@ def _rules(book: Scorebook, text: str) -> Rules:
     return by_number.get(text) or (begun[0] if len(begun) == 1 else rules_named(text, known))
 
 
-def _greet(screen: Screen, book: Scorebook) -> None:
+def _greet(screen: Screen, book: Session) -> None:
     rules, seats = book.game.rules, seats_now(book.game.record)
     screen.say()
     if rules:

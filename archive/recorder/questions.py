@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from archive.recorder.scorebook import Scorebook
+from archive.store.session import Session
+from engine.checker.results import HandResult, Replay
 from engine.notation.spelling import spell
 from engine.notation.statements import GAP, Dealer, Dealt, Figures, HandStart, Line, Turn, Upcard
-from engine.position import Phase, Position
-from engine.replay.dealing import read_deal
-from engine.replay.facts import facts_of
-from engine.replay.results import HandResult, Replay
 from engine.rules import Rules
-from engine.scoring import Count, caught_seats
+from engine.table.position import Phase, Position
+from engine.table.scoring import Count, caught_seats
 
 Topic = Literal["dealer", "face-up", "wild", "upcard", "turn", "out", "table", "caught", "score", "won", "broken"]
 
@@ -33,7 +30,7 @@ _WORDING: dict[Topic, tuple[str, str]] = {
 }
 
 
-class Question(NamedTuple):
+class Prompt(NamedTuple):
     topic: Topic
     player: str = ""
 
@@ -55,7 +52,7 @@ class Question(NamedTuple):
 class Stage(NamedTuple):
     """A question about a hand. If the hand is `fresh`, `lines` has a heading that its first entry will save."""
 
-    question: Question
+    question: Prompt
     lines: list[str]
     game: Replay
     hand_at: int = -1
@@ -76,28 +73,28 @@ class Stage(NamedTuple):
         return self.question.topic not in ("won", "broken")
 
     @property
-    def place(self) -> tuple[Question, int, int]:
+    def place(self) -> tuple[Prompt, int, int]:
         """Equal for two stages if an answer meant for one suits the other."""
-        return self.question, len(self.game.hands), len(self.hand.moments) if self.game.hands else 0
+        return self.question, len(self.game.hands), len(self.hand.moves) if self.game.hands else 0
 
 
-def stage_of(book: Scorebook, by_turns: bool) -> Stage:
+def stage_of(book: Session, by_turns: bool) -> Stage:
     """`by_turns` is how a hand is to be kept if its lines do not yet show."""
     game = book.game
     if game.rules is None or (game.hands and game.hands[-1].broken):
-        return Stage(Question("broken"), book.lines, game)
+        return Stage(Prompt("broken"), book.lines, game)
     if game.hands and (question := open_question(game, by_turns)):
         return Stage(question, book.lines, game, by_turns=by_turns or is_logged(game.hands[-1]))
     if game.winner:
-        return Stage(Question("won"), book.lines, game)
+        return Stage(Prompt("won"), book.lines, game)
     lines = with_next_hand(book, book.lines)
     game = book.trial(lines)
     if game.rules is None or game.hands[-1].broken:
-        return Stage(Question("broken"), book.lines, game)
-    return Stage(open_question(game, by_turns) or Question("out"), lines, game, fresh=True, by_turns=by_turns)
+        return Stage(Prompt("broken"), book.lines, game)
+    return Stage(open_question(game, by_turns) or Prompt("out"), lines, game, fresh=True, by_turns=by_turns)
 
 
-def with_next_hand(book: Scorebook, lines: list[str], ending: str = "") -> list[str]:
+def with_next_hand(book: Session, lines: list[str], ending: str = "") -> list[str]:
     number = book.game.hands[-1].number + 1 if book.game.hands else 1
     lines = [*lines, *([""] if lines[-1].strip() else []), spell(HandStart(number)) + ending]
     dealer = book.trial(lines).hands[-1].dealer
@@ -118,7 +115,7 @@ def paper_lines(hand: HandResult, *keys: str) -> list[Line]:
     return [line for line in hand.written.lines if isinstance(line.says, Figures) and line.says.key in keys]
 
 
-def open_question(game: Replay, by_turns: bool) -> Question | None:
+def open_question(game: Replay, by_turns: bool) -> Prompt | None:
     """The next question about the last hand, which must not be broken. None once the hand is complete."""
     assert game.rules
     hand = game.hands[-1]
@@ -129,25 +126,25 @@ def open_question(game: Replay, by_turns: bool) -> Question | None:
     return next((question for question in questions if question.passed_over not in remarks), None)
 
 
-def _unanswered(game: Replay, rules: Rules, hand: HandResult, by_turns: bool) -> Iterator[Question]:
-    facts = facts_of(hand.written)
+def _unanswered(game: Replay, rules: Rules, hand: HandResult, by_turns: bool) -> Iterator[Prompt]:
+    facts = hand.facts
     by_turns = by_turns and not facts.gap
     if not hand.finished:
         if hand.dealer is None and (by_turns or len(game.hands) == 1 or hand.written.reseated):
-            yield Question("dealer")
+            yield Prompt("dealer")
         if by_turns and hand.dealer and rules.deal == "turn-up":
             first = facts.seats.index(hand.dealer) + 1
             seats = [(first + offset) % len(facts.seats) for offset in range(len(facts.seats))]
-            yield from (Question("face-up", facts.seats[seat]) for seat in seats if seat not in facts.dealt)
+            yield from (Prompt("face-up", facts.seats[seat]) for seat in seats if seat not in facts.dealt)
         if rules.wild_varies and not facts.wild and hand.wild_rank is None:
-            yield Question("wild")
+            yield Prompt("wild")
         if by_turns and rules.upcard != "no" and not facts.upcard and not facts.turns:
-            yield Question("upcard")
-        if by_turns and (position := table_now(rules, hand)):
-            yield Question("turn", position.player)
+            yield Prompt("upcard")
+        if by_turns and (position := table_now(hand)):
+            yield Prompt("turn", position.player)
     if hand.out is None and not hand.nobody_out:
-        yield Question("out")
-    end = table_now(rules, hand) if hand.checked == "replayed" else None
+        yield Prompt("out")
+    end = table_now(hand) if hand.checked == "replayed" else None
     for question in counting_questions(rules, hand):
         seat = facts.seats.index(question.player)
         written = facts.table if question.topic == "table" else facts.caught
@@ -155,33 +152,28 @@ def _unanswered(game: Replay, rules: Rules, hand: HandResult, by_turns: bool) ->
             yield question
 
 
-def counting_questions(rules: Rules, hand: HandResult) -> Iterator[Question]:
+def counting_questions(rules: Rules, hand: HandResult) -> Iterator[Prompt]:
     """Every figure that goes into the hand's scores."""
     seats = hand.written.seats
     out = seats.index(hand.out) if hand.out else None
     counted = {other for seat in range(len(seats)) for other in caught_seats(rules, seat, out, len(seats))}
     for seat, player in enumerate(seats):
-        yield Question("table", player)
+        yield Prompt("table", player)
         if seat in counted:
-            yield Question("caught", player)
+            yield Prompt("caught", player)
 
 
-def _cards_tell(end: Position, hand: HandResult, question: Question, seat: int) -> bool:
+def _cards_tell(end: Position, hand: HandResult, question: Prompt, seat: int) -> bool:
     if question.topic == "caught":
         return Count(end).caught([seat]).exact is not None
     return question.player in hand.possible and Count(end).table(seat).exact is not None
 
 
-def table_now(rules: Rules, hand: HandResult) -> Position | None:
+def table_now(hand: HandResult) -> Position | None:
     """The table after a hand's last turn. None if the turns cannot be followed that far."""
-    if hand.broken or hand.dealer is None:
+    if hand.broken or hand.dealer is None or hand.facts.gap:
         return None
-    facts = facts_of(hand.written)
-    if facts.gap:
-        return None
-    if not facts.turns:
-        return read_deal(rules, facts, facts.seats.index(hand.dealer), replace(hand, problems=[])).position
-    if not hand.moments:
-        return None
-    last = hand.moments[-1]
-    return last.position if last.line == facts.turns[-1].line.number or last.position.phase is not Phase.PLAY else None
+    if not hand.moves:
+        return None if hand.facts.turns else hand.dealt
+    last, (last_line, _) = hand.moves[-1], hand.facts.turns[-1].lines[-1]
+    return last.position if last.line == last_line.number or last.position.phase is not Phase.PLAY else None

@@ -5,12 +5,12 @@ from __future__ import annotations
 from archive.errors import ArchiveError
 from archive.recorder import clock
 from archive.recorder.answers import answer, with_score
-from archive.recorder.questions import Question, Stage, is_followed, stage_of
-from archive.recorder.scorebook import Change, Refused, Scorebook
+from archive.recorder.questions import Prompt, Stage, is_followed, stage_of
 from archive.recorder.screen import Screen
-from archive.recorder.turn_log import with_turn
+from archive.recorder.shorthand import with_turn
+from archive.store.session import Change, Refused, Session
+from engine.checker.results import HandResult
 from engine.problems import Code, Problem
-from engine.replay.results import HandResult
 
 
 class Finished(Exception):
@@ -22,7 +22,7 @@ class Finished(Exception):
 
 
 class Sitting:
-    def __init__(self, book: Scorebook, screen: Screen, *, by_turns: bool = False) -> None:
+    def __init__(self, book: Session, screen: Screen, *, by_turns: bool = False) -> None:
         self.book, self.screen = book, screen
         self.by_turns = by_turns or any(map(is_followed, book.game.hands[-1:]))
         self.stage = stage_of(book, self.by_turns)
@@ -42,7 +42,7 @@ class Sitting:
             raise ArchiveError("the record needs mending first; type fix, undo, or next to go on to the next hand")
         return self.stage
 
-    def reply(self, text: str, sic: bool, question: Question | None = None) -> None:
+    def reply(self, text: str, sic: bool, question: Prompt | None = None) -> None:
         """Answers the question that is being asked, or another about the same hand."""
         stage = self.hand_in_play()
         stage = stage._replace(question=question or stage.question)
@@ -62,7 +62,7 @@ class Sitting:
 
     def save(self, lines: list[str], working: str = "") -> None:
         self.book.check(lines, wary=True)
-        self.report(self.book.write(lines), working)
+        self.report(self.book.commit(lines), working)
 
     def report(self, change: Change, working: str = "") -> None:
         if working:
@@ -94,5 +94,4 @@ def _way_out(problem: Problem) -> str:
         return "Type it again (a card goes with its suit, as in 7h), or type sic to keep it."
     if problem.code is Code.HAND_UNFINISHED:
         return "If turns were missed, type pad to go straight to the score."
-    remedy = problem.remedy.replace("stand, end the line with (sic).", "stand, type sic to keep it.")
-    return f"Not written. {remedy}".strip()
+    return f"Not written. {problem.ways.worded('type sic to keep it')}".strip()

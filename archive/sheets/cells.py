@@ -1,4 +1,4 @@
-"""Figures as people and spreadsheets spell them. Scores are whole, so `1.040` and `1,040` are both 1040."""
+"""Cells as people and spreadsheets spell them. Scores are whole, so `1.040` and `1,040` are the same."""
 
 from __future__ import annotations
 
@@ -56,3 +56,14 @@ def whole_number(text: str) -> int | None:
     if value > _LARGEST or abs(value - round(value)) > Decimal("1e-6"):
         return None
     return -round(value) if negative else round(value)
+
+
+_TAKEN_FOR_SOMETHING_ELSE = re.compile(r"'*(?:\s*[-=+@＝＋－＠].*|[\d\s.,:/%-]+|\d+e\d+|true|false)", re.I | re.DOTALL)
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _TAKEN_FOR_SOMETHING_ELSE.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _TAKEN_FOR_SOMETHING_ELSE.fullmatch(text[1:]) else text

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from archive.people import People
+from archive.errors import Advice, Choice
 from archive.sheets.cells import is_blank, is_figure, is_meant_as_figure, whole_number
 from archive.sheets.choices import Choices, Question, SheetError
 from archive.sheets.dates import is_date
 from archive.sheets.grid import column_letter
 from archive.sheets.headings import Role, person_in, role_of, row_label
 from archive.sheets.tables import Table
+from archive.store.people import People
 from engine.notation.keys import NOT_IN_NAMES, name_fault
 from engine.notation.text import fold, plain, tidy_name
 from engine.wording import counted, did_you_mean, listed
@@ -25,7 +26,7 @@ _SEAT_NUMBER = re.compile(r"(.+?)[ _]?(\d{1,2})(?:[ _](score|points|name))?", re
 
 
 @dataclass(slots=True)
-class Seat:
+class PlayerColumns:
     """Where one player's figures are. The name is the heading, or is in the column `named_in` of each row."""
 
     name: str = ""
@@ -38,7 +39,7 @@ class Seat:
 class Columns:
     headings: list[str]
     roles: dict[Role, int] = field(default_factory=dict)
-    seats: list[Seat] = field(default_factory=list)
+    seats: list[PlayerColumns] = field(default_factory=list)
     split: int | None = None  # the column that the user named to split games by
     private: list[int] = field(default_factory=list)
 
@@ -130,15 +131,15 @@ class _Finder:
     def _has_figures(self, at: int) -> bool:
         return any(is_meant_as_figure(cell) and len(cell) < 30 and not is_date(cell) for cell in self.cells[at])
 
-    def _named_in_rows(self) -> list[Seat]:
+    def _named_in_rows(self) -> list[PlayerColumns]:
         """A column of names with a column of figures, or several such pairs side by side."""
-        seats: list[Seat] = []
+        seats: list[PlayerColumns] = []
         figures: list[tuple[int, Role]] = []
         for at, heading in enumerate(self.columns.headings):
             numbered = _SEAT_NUMBER.fullmatch(heading)
             role = role_of(numbered[3] or numbered[1]) if numbered else role_of(heading)
             if role is Role.PLAYER and sum(map(is_figure, self.cells[at])) < len(self.cells[at]) / 2:
-                seats.append(Seat(named_in=at))
+                seats.append(PlayerColumns(named_in=at))
             elif role in (Role.SCORE, Role.TOTAL):
                 figures.append((at, role))
         scores, totals = ([at for at, role in figures if role is kind] for kind in (Role.SCORE, Role.TOTAL))
@@ -151,8 +152,8 @@ class _Finder:
             seat.score, seat.total = scores[number] if scores else None, totals[number] if totals else None
         return seats
 
-    def _named_in_headings(self) -> list[Seat]:
-        seats: dict[str, Seat] = {}
+    def _named_in_headings(self) -> list[PlayerColumns]:
+        seats: dict[str, PlayerColumns] = {}
         unheaded = []
         last = None
         free = self._free()
@@ -169,13 +170,13 @@ class _Finder:
             elif not heading:
                 unheaded.append(at)
             else:
-                last = seats.setdefault(fold(name), Seat(name))
+                last = seats.setdefault(fold(name), PlayerColumns(name))
                 if (last.total if kind is Role.TOTAL else last.score) is not None:
                     raise SheetError(
                         f"two columns are headed '{heading}'; give each player one, and put games one below another"
                     )
                 last.score, last.total = (last.score, at) if kind is Role.TOTAL else (at, last.total)
-        found = [*seats.values(), *(Seat(score=at) for at in unheaded)]
+        found = [*seats.values(), *(PlayerColumns(score=at) for at in unheaded)]
         chosen = self._as_chosen(found) if self.choices.players else self._beyond_doubt(found)
         for seat in chosen:
             seat.name = player_name(seat.name)
@@ -188,11 +189,13 @@ class _Finder:
             len(known) // 2, 1
         )
 
-    def _as_chosen(self, found: list[Seat]) -> list[Seat]:
+    def _as_chosen(self, found: list[PlayerColumns]) -> list[PlayerColumns]:
         names = self.choices.players
         by_name = {fold(self.people.name_of(seat.name, None)): seat for seat in found if seat.name}
         by_name |= {
-            fold(heading): Seat(heading, score=at) for at, heading in enumerate(self.columns.headings) if heading
+            fold(heading): PlayerColumns(heading, score=at)
+            for at, heading in enumerate(self.columns.headings)
+            if heading
         }
         by_name |= {fold(seat.name): seat for seat in found if seat.name}
         missing = [name for name in names if fold(name) not in by_name]
@@ -204,14 +207,17 @@ class _Finder:
                 hint = did_you_mean(missing[0], headed)
                 raise SheetError(f"no column is headed '{missing[0]}'{hint}; those with figures are {listed(headed)}")
             raise SheetError(
-                f"--players names {counted(len(names), 'player')}, but the sheet has {counted(len(found), 'column')} "
-                "of figures; add a row of headings to the sheet"
+                Advice(
+                    Choice("players"),
+                    f" names {counted(len(names), 'player')}, but the sheet has "
+                    f"{counted(len(found), 'column')} of figures; add a row of headings to the sheet",
+                )
             )
         if headed:
             self.told.append(f"The columns {listed(headed)} are taken to be {listed(names)}")
-        return [Seat(name, None, seat.score, seat.total) for name, seat in zip(names, found, strict=True)]
+        return [PlayerColumns(name, None, seat.score, seat.total) for name, seat in zip(names, found, strict=True)]
 
-    def _beyond_doubt(self, found: list[Seat]) -> list[Seat]:
+    def _beyond_doubt(self, found: list[PlayerColumns]) -> list[PlayerColumns]:
         if len(found) < 2:
             raise SheetError(
                 "cannot find the scores: a sheet needs a column of figures for each of two or more players, "
@@ -234,7 +240,7 @@ class _Finder:
             )
         return found
 
-    def _doubt(self, seat: Seat, found: list[Seat]) -> str:
+    def _doubt(self, seat: PlayerColumns, found: list[PlayerColumns]) -> str:
         at = seat.score if seat.score is not None else seat.total or 0
         cells, name = self.cells[at], self.columns.name_of(at)
         figures = [figure for cell in cells if (figure := whole_number(cell)) is not None]

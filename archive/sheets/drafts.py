@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from archive.name_doubts import unaccented
-from archive.settings import Settings
+from archive.errors import Advice, Choice
 from archive.sheets.cells import whole_number
 from archive.sheets.choices import SheetError
-from archive.sheets.hands import Figures, SheetHand, totals_after
+from archive.sheets.games import Figures, SheetHand, totals_after
 from archive.sheets.headings import Role
 from archive.sheets.privacy import extent_of
+from archive.store.people import unaccented
+from archive.store.settings import Settings
 from engine import parse, replay
+from engine.checker.results import Replay
 from engine.notation import statements as s
 from engine.notation.keys import NOBODY, READERS
 from engine.notation.spelling import spell, spell_line
@@ -24,7 +26,6 @@ from engine.notation.text import HIDDEN_WORDS
 from engine.privacy.marks import marks_of
 from engine.privacy.wishes import wish_in_name
 from engine.problems import Code
-from engine.replay.results import Replay
 from engine.rules import Rules, RulesError, rules_named
 from engine.wording import listed
 
@@ -74,16 +75,22 @@ def _rules_of(game: list[SheetHand], chosen: Rules | None, settings: Settings, t
         stated = rules_named(name, settings.rule_sets) if name else None
     except RulesError as error:
         if not chosen:
-            raise SheetError(f"{game[0].place}: {error}; say which to use with --rules") from None
+            raise SheetError(Advice(f"{game[0].place}: {error}; say which to use with ", Choice("rules"))) from None
         told.append(f"The sheet's rules '{name}' are taken to be {chosen.name}")
         return chosen
     if stated and chosen and stated.name != chosen.name:
         raise SheetError(
-            f"{game[0].place} is a game of {stated.name}, not {chosen.name}; leave out --rules to go by the sheet"
+            Advice(
+                f"{game[0].place} is a game of {stated.name}, not {chosen.name}; leave out ",
+                Choice("rules"),
+                " to go by the sheet",
+            )
         )
     if rules := stated or chosen or settings.rule_sets.get(settings.default_rules or ""):
         return rules
-    raise SheetError(f"say which game this is with --rules; the choices are {listed(settings.rule_sets)}")
+    raise SheetError(
+        Advice("say which game this is with ", Choice("rules"), f"; the choices are {listed(settings.rule_sets)}")
+    )
 
 
 def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings, only_result: bool) -> Draft:
@@ -121,7 +128,7 @@ def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings,
 
 
 def _replayed(lines: list[str], settings: Settings) -> Replay:
-    return replay(parse("\n".join(lines)), settings.rule_sets, advise=False)
+    return replay(parse("\n".join(lines)), advise=False, rule_sets=settings.rule_sets)
 
 
 def _let_stand(lines: list[str], settings: Settings) -> list[str]:

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from archive.sheets.cells import unguarded
 from archive.sheets.choices import SheetError
-from archive.sheets.guarding import unguarded
 
 MOST_BYTES = 10_000_000
 MOST_ROWS = 100_000
@@ -50,6 +50,7 @@ class Grid(NamedTuple):
     separator: str = ""
     tab: str = ""
     is_hidden: bool = False
+    note: str = ""  # on its encoding
 
 
 def column_letter(index: int) -> str:

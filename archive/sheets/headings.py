@@ -6,7 +6,7 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from archive.name_doubts import unaccented
+from archive.store.people import unaccented
 
 
 class Role(StrEnum):

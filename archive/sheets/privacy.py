@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from archive.sheets.cells import is_blank
+from archive.sheets.games import SheetHand
 from archive.sheets.grid import Grid, Row, column_letter
-from archive.sheets.hands import SheetHand
 from archive.sheets.headings import Role, role_of
 from archive.sheets.tables import Table
 from engine.privacy.names import plain_words

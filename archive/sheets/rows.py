@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
+from archive.errors import Advice, Choice
 from archive.sheets.cells import is_blank, is_figure, is_illegible, is_meant_as_figure, whole_number
 from archive.sheets.choices import Choices, SheetError
-from archive.sheets.columns import Columns, Seat, player_name
+from archive.sheets.columns import Columns, PlayerColumns, player_name
 from archive.sheets.dates import is_date
+from archive.sheets.games import Figures, SheetHand
 from archive.sheets.grid import Row
-from archive.sheets.hands import Figures, SheetHand
 from archive.sheets.headings import NEW_GAME, Role, role_of, row_label
 from archive.sheets.privacy import SheetPrivacy
 from archive.sheets.tables import Table
@@ -100,7 +101,9 @@ class _RowReader:
         is_year = re.fullmatch(r"(19|20)\d\d", row.text)
         figures = sum(is_figure(row.at(at)) for at in self.of_figures)
         if not self.turned and not is_year and figures >= min(2, sum(map(bool, row.cells))):
-            raise SheetError(f"{row.place} has figures above the headings; move it, or add --skip-rows {row.number}")
+            raise SheetError(
+                Advice(f"{row.place} has figures above the headings; move it, or add ", Choice("skip-rows", row.number))
+            )
         if any(map(row.at, row.hidden)):
             self._leave_out(row, "it is hidden")
             return
@@ -192,7 +195,7 @@ class _RowReader:
             hand.publish = "no"  # A hidden player cannot be left out of a game.
         self.hands.append(hand)
 
-    def _is_hidden(self, seat: Seat, row: Row) -> bool:
+    def _is_hidden(self, seat: PlayerColumns, row: Row) -> bool:
         own = [at for at in (seat.named_in, seat.score, seat.total) if at is not None]
         return seat.named_in in row.hidden or (row.hidden.issuperset(own) and any(map(row.at, own)))
 
@@ -219,7 +222,10 @@ class _RowReader:
             if not seat.name and not row.at(seat.named_in):
                 if given:
                     raise SheetError(
-                        f"{row.place} has a figure with no player's name; add it, or add --skip-rows {row.number}"
+                        Advice(
+                            f"{row.place} has a figure with no player's name; add it, or add ",
+                            Choice("skip-rows", row.number),
+                        )
                     )
                 continue
             name = seat.name or player_name(row.at(seat.named_in))
@@ -276,5 +282,5 @@ def _says_something(role: Role, cell: str) -> bool:
 
 
 def _unreadable(row: Row, cell: str, what: str, remedy: str) -> SheetError:
-    skip = "" if row.turned else f", or leave the row out with --skip-rows {row.number}"
-    return SheetError(f"{row.place}: cannot read '{cell[:60]}' as {what}; {remedy}{skip}")
+    skip = "" if row.turned else Advice(", or leave the row out with ", Choice("skip-rows", row.number))
+    return SheetError(Advice(f"{row.place}: cannot read '{cell[:60]}' as {what}; {remedy}", skip))

@@ -13,7 +13,7 @@ from random import Random
 from struct import pack
 from typing import NamedTuple
 
-from engine.analysis.sampling import Sample
+from engine.analysis.samples import Sample
 from engine.rules import Rules
 
 _FUTURES = 1000

@@ -1,4 +1,4 @@
-"""Remarks on the pile: deep takes and what came of them, aces that were picked up, and discards that fed someone."""
+"""Moments of the pile: deep takes and what came of them, aces that were picked up, and discards that fed someone."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from engine.analysis.story import Story, named
-from engine.analysis.turns import Turn
+from engine.analysis.hand import Account, named
 from engine.cards import ACE, Card
-from engine.moves import Discard, Lay, Meld, Swap
-from engine.position import Position
+from engine.checker.certainty import KnownTurn
+from engine.table.moves import Discard, Lay, Meld, Swap
+from engine.table.position import Position
 from engine.wording import counted
 
 
@@ -21,35 +21,35 @@ class _Picked:
     """A card from the pile, and what became of it."""
 
     card: Card
-    turn: Turn
+    turn: KnownTurn
     fate: Literal["held", "played", "given", "unknown"] = "held"
     points: int | None = 0  # on the table
     turns_held: int = 0
 
 
-def remark_on_pile(story: Story, turns: Sequence[Turn]) -> None:
-    held: list[list[_Picked]] = [[] for _ in story.players]
+def tell_of_pile(account: Account, turns: Sequence[KnownTurn]) -> None:
+    held: list[list[_Picked]] = [[] for _ in account.players]
     takes: list[list[_Picked]] = []
     for turn in turns:
         if turn.taken:
             takes.append([_Picked(card, turn) for card in turn.taken])
             held[turn.seat] += takes[-1]
         if held[turn.seat]:
-            held[turn.seat] = _follow(story, turn, held[turn.seat])
+            held[turn.seat] = _follow(account, turn, held[turn.seat])
     for picked in takes:
         if len(picked) > 1:
-            _deep_take(story, picked)
+            _deep_take(account, picked)
         for ace in picked:
             if ace.card.rank == ACE and ace.turns_held:
-                _ace_held(story, ace)
+                _ace_held(account, ace)
     for turn, following in pairwise(turns):
         if following.taken:
-            _fed(story, turn, following)
+            _fed(account, turn, following)
 
 
-def _follow(story: Story, turn: Turn, held: list[_Picked]) -> list[_Picked]:
+def _follow(account: Account, turn: KnownTurn, held: list[_Picked]) -> list[_Picked]:
     """Gives those still held after the turn. Of two equal cards, the one last picked up counts as the first to go."""
-    for card, points in _partings(story, turn):
+    for card, points in _partings(account, turn):
         matches = [picked for picked in held if picked.fate in ("held", "unknown") and picked.card.could_be(card)]
         if matches and card.known and matches[-1].card.known and matches[-1].fate == "held":
             matches[-1].fate, matches[-1].points = ("given", 0) if points == "given" else ("played", points)
@@ -63,10 +63,10 @@ def _follow(story: Story, turn: Turn, held: list[_Picked]) -> list[_Picked]:
     return [picked for picked in held if picked.fate in ("held", "unknown")]
 
 
-def _partings(story: Story, turn: Turn) -> Iterator[tuple[Card, int | Literal["given"] | None]]:
+def _partings(account: Account, turn: KnownTurn) -> Iterator[tuple[Card, int | Literal["given"] | None]]:
     """Each card that left the hand in a turn, with its points on the table if they are known."""
-    pack = story.pack
-    for (_, _, _, before), (_, _, move, after) in pairwise(turn.moments):
+    pack = account.pack
+    for (_, _, _, before), (_, _, move, after) in pairwise(turn.moves):
         if isinstance(move, Discard):
             yield after.pile[-1], "given"
         elif isinstance(move, Swap):
@@ -89,34 +89,34 @@ def _valued(before: Position, after: Position, doubtful: frozenset[int]) -> Iter
                 yield card, pack.table_value(card, part, low) if sure else None
 
 
-def _deep_take(story: Story, picked: list[_Picked]) -> None:
+def _deep_take(account: Account, picked: list[_Picked]) -> None:
     turn, deepest = picked[0].turn, picked[0].card
     count = f"{len(picked)} cards" if turn.depth_sure else f"at least {len(picked)} cards"
-    text = f"{story.players[turn.seat]} took {count} from the pile"
+    text = f"{account.players[turn.seat]} took {count} from the pile"
     text += f" to reach {named([deepest])}" if deepest.known else ""
-    line, boldness = turn.moments[0].line, min(2 * len(picked), 25)
+    line, boldness = turn.moves[0].line, min(2 * len(picked), 25)
     unknown = any(each.fate == "unknown" or each.points is None or not each.card.known for each in picked)
-    if unknown or not turn.depth_sure or not (story.ended or all(each.fate != "held" for each in picked)):
-        story.say("deep-take", line, turn.seat, text + ".", boldness)
+    if unknown or not turn.depth_sure or not (account.ended or all(each.fate != "held" for each in picked)):
+        account.say("deep-take", line, turn.seat, text + ".", boldness)
         return
     earned = sum(each.points or 0 for each in picked)
     stuck = [each.card for each in picked if each.fate == "held"]
-    counts_against = story.rules.caught == "subtract" or story.result.out is not None
-    lost = sum(story.pack.values[card] for card in stuck) if counts_against else 0
+    counts_against = account.rules.caught == "subtract" or account.result.out is not None
+    lost = sum(account.pack.values[card] for card in stuck) if counts_against else 0
     net = earned - lost
     if not lost:
         text += f", and the gamble earned {counted(earned, 'point')}."
     else:
         verdict = f"earned {net:,}" if net > 0 else f"cost {-net:,}" if net else "broke even"
         text += f". Of those, {counted(earned, 'point')} went down and {lost:,} got caught, so the gamble {verdict}."
-    story.say("deep-take", line, turn.seat, text, boldness + (75 if net < 0 else 55) * story.weight(net), net)
+    account.say("deep-take", line, turn.seat, text, boldness + (75 if net < 0 else 55) * account.weight(net), net)
 
 
-def _ace_held(story: Story, ace: _Picked) -> None:
-    turn, value = ace.turn, story.pack.values[next(ace.card.possibilities())]
-    text = f"{story.players[turn.seat]} picked up {named([ace.card]) if ace.card.known else 'an ace'} and "
-    interest = 5 + 20 * story.weight(value)
-    if ace.fate == "held" and story.ended:
+def _ace_held(account: Account, ace: _Picked) -> None:
+    turn, value = ace.turn, account.pack.values[next(ace.card.possibilities())]
+    text = f"{account.players[turn.seat]} picked up {named([ace.card]) if ace.card.known else 'an ace'} and "
+    interest = 5 + 20 * account.weight(value)
+    if ace.fate == "held" and account.ended:
         text += "was still holding it when the hand ended."
         interest *= 2
     elif ace.fate in ("played", "given"):
@@ -124,17 +124,17 @@ def _ace_held(story: Story, ace: _Picked) -> None:
         text += f"held it for {counted(ace.turns_held, 'turn')} before {sequel}."
     else:
         text += "held on to it."
-    story.say(
-        "ace-held", turn.moments[0].line, turn.seat, text, interest, 0 if ace.fate == "unknown" else ace.turns_held
+    account.say(
+        "ace-held", turn.moves[0].line, turn.seat, text, interest, 0 if ace.fate == "unknown" else ace.turns_held
     )
 
 
-def _fed(story: Story, turn: Turn, following: Turn) -> None:
+def _fed(account: Account, turn: KnownTurn, following: KnownTurn) -> None:
     card = following.taken[-1] if following.cards_sure else turn.discard
     if turn.discard is None or card is None or not card.known or card not in following.tabled:
         return
     went_out = following.end.out is not None
     sequel = "played it and went out" if went_out else "put it straight on the table"
-    text = f"{story.players[turn.seat]} threw {named([card])} to {story.players[following.seat]}, who {sequel}."
-    value = story.pack.values[card]
-    story.say("fed", turn.moments[-1].line, turn.seat, text, 8 + 60 * story.weight(value) + 25 * went_out, value)
+    text = f"{account.players[turn.seat]} threw {named([card])} to {account.players[following.seat]}, who {sequel}."
+    value = account.pack.values[card]
+    account.say("fed", turn.moves[-1].line, turn.seat, text, 8 + 60 * account.weight(value) + 25 * went_out, value)

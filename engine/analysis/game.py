@@ -1,4 +1,4 @@
-"""A whole game analysed: every hand's remarks, the chances after it, and the luck of its deals."""
+"""A whole game analysed: every hand's moments, the chances after it, and the luck of its deals."""
 
 from __future__ import annotations
 
@@ -6,26 +6,29 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from engine.analysis.chances import chances_from
-from engine.analysis.deals import luck_of_deal, remark_on_deal
-from engine.analysis.events import remark_on_count, remark_on_turns, remark_on_unreplayed
-from engine.analysis.gambles import remark_on_pile
-from engine.analysis.misses import remark_on_misses
-from engine.analysis.results import Analysis, Luck, Remark, total_luck
-from engine.analysis.sampling import Sample
-from engine.analysis.story import Story
-from engine.analysis.swings import Standing, swing_remarks
-from engine.analysis.turns import turns_of
-from engine.replay.results import HandResult, Replay
+from engine.analysis.events import luck_of_deal, tell_of_count, tell_of_deal, tell_of_turns, tell_of_unreplayed
+from engine.analysis.gambles import tell_of_pile
+from engine.analysis.hand import Account
+from engine.analysis.misses import tell_of_misses
+from engine.analysis.results import Analysis, Luck, Moment, total_luck
+from engine.analysis.samples import Sample, sample_for
+from engine.analysis.swings import Standing, swing_moments
+from engine.checker.certainty import known_turns
+from engine.checker.results import HandResult, Replay
 from engine.rules import Rules
-from engine.scoring import winner_after_hand
+from engine.table.scoring import winner_after_hand
 
 _MOST_BEST = 6
 _DULLEST_BEST = 15
-_REPEAT_DISCOUNT = 0.6  # for each remark of the same kind already chosen
+_REPEAT_DISCOUNT = 0.6  # for each moment of the same kind already chosen
 
 
-def analyse(game: Replay, sample_for: Callable[[Rules, int], Sample]) -> Analysis:
-    """`sample_for` gives hands played by bots, under some rules and with some number of players."""
+def analyse(game: Replay, sample_for: Callable[[Rules, int], Sample] = sample_for) -> Analysis:
+    """Return a game's moments, each player's chances after every hand, and the luck of its deals.
+
+    Chances and luck rest on hands played by bots. Under house rules they are played first, which takes a few seconds.
+    `sample_for` can supply them from a cache.
+    """
     rules = game.rules
     if rules is None or not game.hands:
         unread = "Nothing is analysed, because the record does not say clearly who played or by what rules."
@@ -36,25 +39,25 @@ def analyse(game: Replay, sample_for: Callable[[Rules, int], Sample]) -> Analysi
         for count, sample in samples.items()
         if not sample.scores
     ]
-    remarks: list[Remark] = []
+    moments: list[Moment] = []
     luck: dict[str, list[Luck]] = {}
     for hand in game.hands:
         if hand.broken or hand.failure:
             left_out.append(_why_left_out(hand))
             continue
-        story = _tell(rules, hand)
-        remarks += story.remarks
-        for player, worth in luck_of_deal(story, samples[len(hand.scores)]).items():
+        account = _tell(rules, hand)
+        moments += account.moments
+        for player, worth in luck_of_deal(account, samples[len(hand.scores)]).items():
             luck.setdefault(player, []).append(worth)
     standings = [_standing(game, rules, hand, samples[len(hand.scores)]) for hand in game.hands if hand.finished]
     first = game.hands[0]
     start = _chances(game, rules, samples[len(first.scores)], _at_table(first, game.carried))
-    remarks += swing_remarks(game, start, standings)
-    remarks.sort(key=lambda remark: remark.line)
+    moments += swing_moments(game, start, standings)
+    moments.sort(key=lambda moment: moment.line)
     charted = standings if rules.target is not None else []
     return Analysis(
-        moments=tuple(remarks),
-        best=_best(remarks),
+        moments=tuple(moments),
+        best=_best(moments),
         chances=tuple(standing.chances for standing in charted),
         chance_hands=tuple(standing.hand.number for standing in charted),
         luck={player: total_luck(deals) for player, deals in luck.items()},
@@ -67,17 +70,17 @@ def _why_left_out(hand: HandResult) -> str:
     return f"Hand {hand.number} is left out, because it has an error{where}."
 
 
-def _tell(rules: Rules, hand: HandResult) -> Story:
-    story = Story(rules, hand)
-    turns = turns_of(story)
-    remark_on_deal(story)
-    remark_on_pile(story, turns)
-    remark_on_turns(story, turns)
-    remark_on_misses(story, turns)
-    remark_on_unreplayed(story)
+def _tell(rules: Rules, hand: HandResult) -> Account:
+    account = Account(rules, hand)
+    turns = known_turns(hand)
+    tell_of_deal(account)
+    tell_of_pile(account, turns)
+    tell_of_turns(account, turns)
+    tell_of_misses(account, turns)
+    tell_of_unreplayed(account)
     if hand.finished:
-        remark_on_count(story, turns)
-    return story
+        tell_of_count(account, turns)
+    return account
 
 
 def _at_table(hand: HandResult, totals: Mapping[str, int | None]) -> dict[str, int] | None:
@@ -106,20 +109,20 @@ def _chances(game: Replay, rules: Rules, sample: Sample, totals: dict[str, int] 
     return dict.fromkeys(game.record.players, 0.0) | dict(zip(totals, chances, strict=True))
 
 
-def _best(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
+def _best(moments: Sequence[Moment]) -> tuple[Moment, ...]:
     """The most interesting, with some variety, and without telling one line or one float twice."""
-    left = [remark for remark in remarks if remark.interest >= _DULLEST_BEST]
-    best: list[Remark] = []
+    left = [moment for moment in moments if moment.interest >= _DULLEST_BEST]
+    best: list[Moment] = []
     kinds: Counter[str] = Counter()
     while left and len(best) < _MOST_BEST:
-        chosen = max(left, key=lambda remark: remark.interest * _REPEAT_DISCOUNT ** kinds.get(remark.kind, 0))
+        chosen = max(left, key=lambda moment: moment.interest * _REPEAT_DISCOUNT ** kinds.get(moment.kind, 0))
         best.append(chosen)
         kinds[chosen.kind] += 1
         left = [
-            remark
-            for remark in left
-            if remark.player != chosen.player
-            or remark.hand != chosen.hand
-            or (remark.line != chosen.line and remark.kind != chosen.kind)
+            moment
+            for moment in left
+            if moment.player != chosen.player
+            or moment.hand != chosen.hand
+            or (moment.line != chosen.line and moment.kind != chosen.kind)
         ]
     return tuple(best)

@@ -13,8 +13,8 @@ from operator import mul
 from typing import NamedTuple
 
 from engine.cards import ACE, JOKER, JOKER_RANK, KING, UNKNOWN, Card
-from engine.deal import hand_size
-from engine.pack import Pack
+from engine.table.deal import hand_size
+from engine.table.pack import Pack
 
 Features = list[float]
 _FACES_A_RANK = 4

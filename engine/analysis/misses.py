@@ -1,4 +1,4 @@
-"""Remarks on what a player could have done. Each rests on a plan that the engine has played through."""
+"""Moments of what a player could have done. Each rests on a plan that the engine has played through."""
 
 from __future__ import annotations
 
@@ -6,20 +6,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.analysis.choosing import TooHard
-from engine.analysis.glance import Glance, Wants, wants_of
+from engine.analysis.hand import Account, named
 from engine.analysis.results import Kind
-from engine.analysis.solver import Plan, best_play, way_out
-from engine.analysis.story import Story, named
-from engine.analysis.turns import Turn, as_known
 from engine.cards import Card, show_cards
-from engine.holding import Holding
-from engine.legal import after_legal, lay_candidates
-from engine.moves import Discard, Lay, Meld, Move, Swap, Take
-from engine.play import play
-from engine.position import Position
+from engine.checker.certainty import KnownTurn, as_known
 from engine.problems import Illegal
-from engine.spreads import Spread
+from engine.table.glance import Glance, Wants, wants_of
+from engine.table.holding import Holding
+from engine.table.legal import after_legal, lay_candidates
+from engine.table.moves import Discard, Lay, Meld, Move, Swap, Take
+from engine.table.play import could_be_forced, play
+from engine.table.position import Position
+from engine.table.solver import Finish, TooHard, best_play, way_out
+from engine.table.spreads import Spread
 from engine.wording import counted, listed
 
 _DEEPEST_TAKE_TRIED = 3
@@ -30,14 +29,14 @@ class Miss(NamedTuple):
     """`moves` were legal from `position`, which is one that the replay passed through."""
 
     kind: Kind
-    turn: Turn
+    turn: KnownTurn
     position: Position
     moves: tuple[Move, ...]
     points: int = 0
 
 
-def misses_in(story: Story, turns: Sequence[Turn]) -> Iterator[Miss]:
-    last_turns = {turn.seat: turn for turn in turns} if story.ended else {}
+def misses_in(account: Account, turns: Sequence[KnownTurn]) -> Iterator[Miss]:
+    last_turns = {turn.seat: turn for turn in turns} if account.ended else {}
     spreads: tuple[Spread, ...] = ()
     wants = Wants()
     for turn in turns:
@@ -45,9 +44,9 @@ def misses_in(story: Story, turns: Sequence[Turn]) -> Iterator[Miss]:
             return
         if not turn.is_finished or turn.end.out is not None:
             continue
-        wants_before = wants if turn.start.spreads is spreads else wants_of(story.pack, turn.start.spreads)
+        wants_before = wants if turn.start.spreads is spreads else wants_of(account.pack, turn.start.spreads)
         spreads = turn.end.spreads
-        wants = wants_before if spreads is turn.start.spreads else wants_of(story.pack, spreads)
+        wants = wants_before if spreads is turn.start.spreads else wants_of(account.pack, spreads)
         with suppress(TooHard):
             yield from _missed_outs(turn, wants_before)
             if turn.discard:
@@ -58,14 +57,11 @@ def misses_in(story: Story, turns: Sequence[Turn]) -> Iterator[Miss]:
 
 def _may_judge_going_out(position: Position, doubtful: frozenset[int]) -> bool:
     """Where the last card must not fit the table, that takes knowing the whole table."""
-    rule = position.pack.rules.forced_play
-    if rule == "last-card" or (rule == "floater" and position.floating):
-        return not doubtful and all(card.known for card in position.tabled)
-    return True
+    return not could_be_forced(position) or (not doubtful and all(card.known for card in position.tabled))
 
 
-def _missed_outs(turn: Turn, wants: Wants) -> Iterator[Miss]:
-    start, drawn = turn.start, turn.moments[0].position
+def _missed_outs(turn: KnownTurn, wants: Wants) -> Iterator[Miss]:
+    start, drawn = turn.start, turn.moves[0].position
     if not _may_judge_going_out(drawn, turn.doubtful):
         return
     if Glance(start.pack, drawn.hand.visible()).might_go_out(wants) and (
@@ -82,21 +78,21 @@ def _missed_outs(turn: Turn, wants: Wants) -> Iterator[Miss]:
             return
 
 
-def _out_by_taking(turn: Turn, count: int) -> Plan | None:
+def _out_by_taking(turn: KnownTurn, count: int) -> Finish | None:
     try:
         return way_out(as_known(play(turn.start, Take(count=count)), turn.doubtful))
     except Illegal:
         return None
 
 
-def _before_discarding(turn: Turn, discard: Card) -> Holding:
+def _before_discarding(turn: KnownTurn, discard: Card) -> Holding:
     return Holding((*turn.end.hands[turn.seat].visible(), discard))
 
 
-def _missed_lay(turn: Turn, card: Card, wants: Wants) -> Iterator[Miss]:
+def _missed_lay(turn: KnownTurn, card: Card, wants: Wants) -> Iterator[Miss]:
     is_wild = turn.end.pack.could_be_wild(card)
     if card.known and (card.faces & (wants.in_sets | wants.in_runs) or (is_wild and wants.has_room)):
-        before = turn.moments[-2].position
+        before = turn.moves[-2].position
         known = as_known(before, turn.doubtful_after)
         if card not in known.hand.cards:
             # It was one of the unknown cards, until it was thrown.
@@ -110,12 +106,12 @@ def _missed_lay(turn: Turn, card: Card, wants: Wants) -> Iterator[Miss]:
                 return
 
 
-def _missed_points(turn: Turn, discard: Card, wants: Wants) -> Iterator[Miss]:
+def _missed_points(turn: KnownTurn, discard: Card, wants: Wants) -> Iterator[Miss]:
     """With the same discard, so that whatever could have been played is what was caught."""
     glance = Glance(turn.end.pack, turn.end.hands[turn.seat].visible())
     if not glance.wilds and not glance.playable(wants):
         return
-    before = turn.moments[-2].position
+    before = turn.moves[-2].position
     known = as_known(before, turn.doubtful_after)
     known.set_hand(turn.seat, _before_discarding(turn, discard))
     plan = best_play(known, discard)
@@ -123,29 +119,29 @@ def _missed_points(turn: Turn, discard: Card, wants: Wants) -> Iterator[Miss]:
         yield Miss("missed-points", turn, before, plan.moves, plan.points)
 
 
-def remark_on_misses(story: Story, turns: Sequence[Turn]) -> None:
-    for kind, turn, position, moves, points in misses_in(story, turns):
-        player, line = story.players[turn.seat], turn.moments[-1].line
-        regret = 25 if story.result.out not in (None, player) else 0
+def tell_of_misses(account: Account, turns: Sequence[KnownTurn]) -> None:
+    for kind, turn, position, moves, points in misses_in(account, turns):
+        player, line = account.players[turn.seat], turn.moves[-1].line
+        regret = 25 if account.result.out not in (None, player) else 0
         if kind == "missed-out":
-            sequel = f" It was {story.result.out} who went out in the end." if regret else ""
+            sequel = f" It was {account.result.out} who went out in the end." if regret else ""
             text, interest = f"{player} could have gone out here{_how(moves)}.{sequel}", 45.0 + regret
         elif kind == "missed-take":
             assert isinstance(moves[0], Take)
             taken = show_cards(position.pile[-moves[0].count :])
             text, interest = f"{player} could have taken the {taken} from the pile and gone out.", 30 + regret
-            line = turn.moments[0].line
+            line = turn.moves[0].line
         elif kind == "missed-lay":
             text = f"{player} threw away {named(turn.end.pile[-1:])}, which could have been laid off."
-            interest = 12 + 80 * story.weight(points)
+            interest = 12 + 80 * account.weight(points)
         else:
             all_seen = all(card.known for card in turn.end.hands[turn.seat].visible()) and not turn.doubtful_after
             text = (
                 f"{player} could have put down {'' if all_seen else 'at least '}{counted(points, 'more point')}"
                 f"{_how(moves[:-1])}, and never got another turn."
             )
-            interest = 10 + 85 * story.weight(points)
-        story.say(kind, line, turn.seat, text, interest, points)
+            interest = 10 + 85 * account.weight(points)
+        account.say(kind, line, turn.seat, text, interest, points)
 
 
 def _how(moves: Sequence[Move]) -> str:

@@ -20,10 +20,10 @@ _FEWEST_DEALS_JUDGED = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class Moment:
     """One sentence about one line of the record.
 
-    `interest`, from 0 to 100, compares remarks of any kind. `size` compares those of one kind: the turns of a float so
+    `interest`, from 0 to 100, compares moments of any kind. `size` compares those of one kind: the turns of a float so
     far, the points of a haul, what a deep take earned (negative if it cost). It is 0 where the record does not show it.
     """
 
@@ -82,8 +82,10 @@ def luck_sentence(player: str, luck: Luck) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    moments: tuple[Remark, ...] = ()  # all of them, in line order
-    best: tuple[Remark, ...] = ()  # the few best, the best first
+    """A game's story: its moments, the chances after each hand, and who had the luck."""
+
+    moments: tuple[Moment, ...] = ()  # all of them, in line order
+    best: tuple[Moment, ...] = ()  # the few best, the best first
     # After each finished hand, every player's chance of winning; None where it cannot be known. A tally has none.
     chances: tuple[dict[str, float] | None, ...] = ()
     chance_hands: tuple[int, ...] = ()  # the number of the hand that each of `chances` follows
@@ -91,9 +93,10 @@ class Analysis:
     left_out: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """Return what `rummy analyse` prints as JSON."""
         return {
-            "moments": [remark.to_json() for remark in self.moments],
-            "best": [remark.to_json() for remark in self.best],
+            "moments": [moment.to_json() for moment in self.moments],
+            "best": [moment.to_json() for moment in self.best],
             "chances": list(self.chances),
             "chance_hands": list(self.chance_hands),
             "luck": {player: luck.to_json() for player, luck in self.luck.items()},

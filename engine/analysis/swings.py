@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.analysis.results import Kind, Remark
-from engine.analysis.sampling import Sample
+from engine.analysis.results import Kind, Moment
+from engine.analysis.samples import Sample
+from engine.checker.results import HandResult, Replay
 from engine.notation.statements import Figures
-from engine.replay.results import HandResult, Replay
 from engine.wording import counted
 
 _RAREST_USUAL_SCORE = 0.02
@@ -26,7 +26,7 @@ class Standing(NamedTuple):
     sample: Sample
 
 
-def swing_remarks(game: Replay, start: Mapping[str, float] | None, standings: Sequence[Standing]) -> Iterator[Remark]:
+def swing_moments(game: Replay, start: Mapping[str, float] | None, standings: Sequence[Standing]) -> Iterator[Moment]:
     """`start` has the chances before the first hand."""
     standings = list(_without_assumptions(standings))
     yield from _big_hands(standings)
@@ -58,15 +58,15 @@ def _without_assumptions(standings: Sequence[Standing]) -> Iterator[Standing]:
         yield standing._replace(totals=None, chances=None) if assumed else standing
 
 
-def _remark(kind: Kind, hand: HandResult, player: str, text: str, interest: float, size: int) -> Remark:
+def _remark(kind: Kind, hand: HandResult, player: str, text: str, interest: float, size: int) -> Moment:
     """Tied to the hand's figures, or else to its last line of play."""
     lines = [line for line in hand.written.lines if line.says] or [hand.written.heading]
     line = next((line.number for line in lines if isinstance(line.says, Figures) and line.says.key != "Adjust"), None)
-    line = line or (hand.moments[-1].line if hand.moments else lines[-1].number)
-    return Remark(kind, hand.number, line, player, text, round(interest, 1), size)
+    line = line or (hand.moves[-1].line if hand.moves else lines[-1].number)
+    return Moment(kind, hand.number, line, player, text, round(interest, 1), size)
 
 
-def _big_hands(standings: Sequence[Standing]) -> Iterator[Remark]:
+def _big_hands(standings: Sequence[Standing]) -> Iterator[Moment]:
     for hand, _, _, sample in standings:
         usual = sample.all_scores
         for player, score in hand.scores.items():
@@ -77,7 +77,7 @@ def _big_hands(standings: Sequence[Standing]) -> Iterator[Remark]:
                     yield _remark("big-hand", hand, player, text, 65 - 25 * rarity / _RAREST_USUAL_SCORE, score)
 
 
-def _lead_changes(standings: Sequence[Standing]) -> Iterator[Remark]:
+def _lead_changes(standings: Sequence[Standing]) -> Iterator[Moment]:
     leader = None
     for played, (hand, totals, _, _) in enumerate(standings, 1):
         if totals is None:
@@ -91,7 +91,7 @@ def _lead_changes(standings: Sequence[Standing]) -> Iterator[Remark]:
             leader = first
 
 
-def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Remark]:
+def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Moment]:
     if game.rules is None or game.rules.win != "going-out" or (target := game.rules.target) is None:
         return
     before = game.carried
@@ -107,7 +107,7 @@ def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Remark
         before = hand.totals
 
 
-def _comeback(winner: str, standings: Sequence[Standing]) -> Iterator[Remark]:
+def _comeback(winner: str, standings: Sequence[Standing]) -> Iterator[Moment]:
     seated = [
         (chances[winner], at, totals)
         for at, (_, totals, chances, _) in enumerate(standings[:-1])
@@ -125,7 +125,7 @@ def _comeback(winner: str, standings: Sequence[Standing]) -> Iterator[Remark]:
         yield _remark("comeback", standings[-1].hand, winner, text, 95 - 60 * share, behind)
 
 
-def _turning_hand(winner: str, standings: Sequence[Standing], chances: Sequence[float]) -> Remark:
+def _turning_hand(winner: str, standings: Sequence[Standing], chances: Sequence[float]) -> Moment:
     at = max(range(len(standings)), key=lambda at: chances[at + 1] - chances[at])
     before, after, hand = chances[at], chances[at + 1], standings[at].hand
     reached = "a win" if after == 1 else percent(after)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from engine.notation.actions import plainly_written, read_actions
-from engine.notation.figures import read_figures
 from engine.notation.keys import (
     HAND_HEADING,
     KEYS,
@@ -16,6 +15,7 @@ from engine.notation.keys import (
     could_be_title,
     name_fault,
     privacy_word_like,
+    read_figures,
     without_stop,
 )
 from engine.notation.statements import (
@@ -37,7 +37,7 @@ from engine.notation.statements import (
     Winner,
 )
 from engine.notation.text import HIDDEN_WORDS, fold, plain, remark_start, tidy_name
-from engine.notation.times import read_span
+from engine.notation.times import read_span, spell_span
 from engine.problems import Problem
 from engine.wording import did_you_mean, listed
 
@@ -93,12 +93,15 @@ def layout_of(text: str, *, marks: bool = True) -> Layout:
     return Layout(line, time, start, key, value, end, "sic" in tags, mark, remark)
 
 
-def with_mark(line: Line, mark: str) -> str:
-    """Return a line's text with `(private)` or `(public)` put at its end, before any remark."""
-    if line.says is None:
-        return f"{line.text.rstrip()} ({mark})"
-    end = len(line.text[: layout_of(line.text).remark].rstrip())
-    return f"{line.text[:end]} ({mark}){line.text[end:]}"
+def with_mark(text: str, mark: str) -> str:
+    """Return a line with `(private)` or `(public)` put at its end, before any remark that follows its words."""
+    end = len(text[: layout_of(text).remark].rstrip()) or len(text.rstrip())
+    return f"{text[:end]} ({mark}){text[end:]}"
+
+
+def with_time(text: str, time: Span | None) -> str:
+    indent = text[: len(text) - len(text.lstrip())]
+    return indent + (spell_span(time) + " " if time else "") + text[layout_of(text).start :]
 
 
 class LineReader:

@@ -1,14 +1,17 @@
-"""A whole record: its lines, gathered into a header and hands."""
+"""A whole record: its lines, gathered into a header, hands and turns."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from engine.notation.dates import Date, read_date
 from engine.notation.keys import without_stop
 from engine.notation.lines import LineReader
+from engine.notation.spelling import spell_line
 from engine.notation.statements import (
     BLEEP,
     GAP,
@@ -22,6 +25,7 @@ from engine.notation.statements import (
     Out,
     Players,
     Private,
+    Publish,
     Statement,
     TitleLine,
     Turn,
@@ -29,9 +33,13 @@ from engine.notation.statements import (
     Upcard,
     Wild,
     Winner,
+    renamed,
 )
 from engine.notation.text import LINE_END, fold, plain
+from engine.notation.timeline import Timeline
+from engine.notation.tokens import Tokens, tokens_of
 from engine.problems import Code, Problem
+from engine.table.moves import Discard, Draw, EndTurn, Move, Take
 
 NOTATION_VERSION = 1
 MOST_BYTES = 5_000_000
@@ -40,19 +48,67 @@ LONGEST_LINE = 10_000
 # Past this many unreadable lines the file is plainly not a record, and listing the rest would help nobody.
 MOST_UNREADABLE = 200
 
+# A comma ends a house rule, unless it groups the thousands of a number.
+_BETWEEN_HOUSE_RULES = re.compile(r";|,(?![0-9]{3}\b)")
 _PLAYERS_KEY = re.compile("players", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+class NumberedTurn(NamedTuple):
+    """One turn, which may take several lines. They count from 1 in each hand."""
+
+    number: int
+    player: str
+    lines: list[tuple[Line, tuple[Move, ...]]]
+
+
+@dataclass
 class HandRecord:
+    """One hand, as it is written."""
+
     number: int
     heading: Line
     seats: tuple[str, ...]
     reseated: bool = False  # whether the seats differ from the last hand's
     lines: list[Line] = field(default_factory=list)
 
+    @cached_property
+    def turns(self) -> list[NumberedTurn]:
+        """A player's lines are one turn until it has ended and they draw again, or a gap comes between."""
+        turns: list[NumberedTurn] = []
+        player, ended = None, True
+        for line in self.lines:
+            if type(says := line.says) is Turn:
+                moves = says.moves
+                if says.player != player or (ended and type(moves[0]) in (Draw, Take)):
+                    turns.append(NumberedTurn(len(turns) + 1, says.player, [(line, moves)]))
+                else:
+                    turns[-1].lines.append((line, moves))
+                player, ended = says.player, type(moves[-1]) in (Discard, EndTurn)
+            elif says is GAP:
+                player = None
+        return turns
 
-@dataclass(slots=True)
+
+class HouseLine(NamedTuple):
+    line: Line
+    text: str
+    settings: tuple[tuple[str, str | None], ...]  # each option, with its value if it has one
+
+
+class Header(NamedTuple):
+    """What a record says of itself as a whole."""
+
+    title: str = ""
+    place: str = ""
+    source: str = ""
+    date: Date | None = None
+    rules: str = ""
+    rules_line: int = 0
+    house: tuple[HouseLine, ...] = ()
+    publish: str = ""  # the strictest that any `Publish:` line says
+
+
+@dataclass
 class Record:
     """A record as written. `problems` are those that can be seen without the rules; `replay` finds the rest."""
 
@@ -60,14 +116,41 @@ class Record:
     opening: list[Line] = field(default_factory=list)  # what comes before the first hand
     hands: list[HandRecord] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    title: str = ""
-    place: str = ""
-    source: str = ""
-    date: Date | None = None
+    header: Header = Header()  # noqa: RUF009 (it is immutable)
     players: tuple[str, ...] = ()  # everyone who ever sat down, in the order of their arrival
     too_new: bool = False
 
+    @property
+    def title(self) -> str:
+        """Its title, or an empty string."""
+        return self.header.title
+
+    @property
+    def place(self) -> str:
+        """Where the game was played, or an empty string."""
+        return self.header.place
+
+    @property
+    def source(self) -> str:
+        """Where the record comes from, or an empty string."""
+        return self.header.source
+
+    @property
+    def date(self) -> Date | None:
+        """When the game was played, as exactly as the record says."""
+        return self.header.date
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """Its sides, stories and talk."""
+        return Timeline(self.lines)
+
+    def tokens(self, line: int) -> Tokens:
+        """Return the columns of the key, actions, cards and figures on a line."""
+        return tokens_of(self.lines[line - 1])
+
     def fields(self, key: str) -> Iterator[tuple[Line, str]]:
+        """Yield each line of the header that has this key, with its text."""
         return ((line, line.says.text) for line in self.lines if isinstance(line.says, Field) and line.says.key == key)
 
     @property
@@ -91,15 +174,18 @@ def split_lines(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def parse(text: str) -> Record:
-    """Reads a record. It never raises: whatever is wrong is in the record's `problems`."""
+def parse(text: str, *, earlier: Record | None = None) -> Record:
+    """Read a record from its text. It never raises: whatever is wrong is in the record's `problems`.
+
+    Given an `earlier` version of the record, the lines that have not changed at its top are not read again.
+    """
     if len(text) > MOST_BYTES:
         return refused(Code.TOO_LARGE, f"a record can be at most {MOST_BYTES // 1_000_000} MB")
     texts = split_lines(text)
     for number, line in enumerate(texts, 1):
         if len(line) > LONGEST_LINE:
             return refused(Code.TOO_LARGE, f"a line can be at most {LONGEST_LINE:,} characters long", number)
-    return _Gatherer(texts).gather()
+    return _Gatherer(texts).gather(earlier)
 
 
 def belongs_to_a_hand(says: Statement | None) -> bool:
@@ -146,11 +232,15 @@ class _Gatherer:
         self.next_numbers: set[int] = set()  # empty where any would do
         self.unreadable = 0
 
-    def gather(self) -> Record:
+    def gather(self, earlier: Record | None) -> Record:
         record = self.record
+        known = earlier.lines if earlier and earlier.players == record.players else []
         nothing_yet = True
         for number, text in enumerate(self.texts, 1):
-            line = self.reader.read(number, text, title_allowed=nothing_yet)
+            if number <= len(known) and known[number - 1].text != text:
+                known = []
+            if number > len(known) or type((line := known[number - 1]).says) is Unreadable:
+                line = self.reader.read(number, text, title_allowed=nothing_yet)
             nothing_yet = nothing_yet and line.says is None
             if line.says is not None:
                 line = self._place(line)
@@ -168,7 +258,7 @@ class _Gatherer:
         for hand in record.hands:
             if hand.seats and len(hand.seats) < len(record.players):
                 self._refuse_absentees(hand)
-        _read_header(record)
+        record.header = _read_header(record)
         return record
 
     def _refuse_absentees(self, hand: HandRecord) -> None:
@@ -181,6 +271,10 @@ class _Gatherer:
 
     def _place(self, line: Line) -> Line:
         record, says = self.record, line.says
+        if type(says) is Turn and record.hands and not self.closed_by and not line.time:  # As most lines are.
+            self.play_has_begun = True
+            record.hands[-1].lines.append(line)
+            return line
         if isinstance(says, HandStart):
             self._start_hand(line, says.number)
         elif isinstance(says, Players):
@@ -227,7 +321,7 @@ class _Gatherer:
         elif hands:
             hands[-1].seats = seats
             hands[-1].reseated = len(hands) > 1 and hands[-2].seats != seats
-        return line._replace(says=Players(seats))
+        return line if seats == says.names else line._replace(says=Players(seats))
 
     def _check_in_hand(self, line: Line) -> Line:
         if not self.record.hands:
@@ -268,36 +362,55 @@ def _time_problems(line: Line) -> list[Problem]:
     return []
 
 
-def _read_header(record: Record) -> None:
+def _read_header(record: Record) -> Header:
     found: dict[str, tuple[Line, str]] = {}
-    sources = []
+    title, sources, house, extents = "", [], [], set()
     for line in record.lines:
-        if isinstance(line.says, TitleLine):
-            record.title = line.says.text
-        elif isinstance(line.says, Field) and line.says.text:
-            key, text = line.says.key, line.says.text
-            if key == "Source":
+        match line.says:
+            case Turn() | None:
+                pass
+            case TitleLine(text):
+                title = text
+            case Publish(extent):
+                extents.add(extent)
+            case Field("House", text):
+                house.append(HouseLine(line, text, tuple(_house_settings(text))))
+            case Field("Source", text) if text:
                 sources.append(text)
-            elif key not in ("House", "Told by", "About") and found.setdefault(key, (line, text))[1] != text:
+            case Field(key, text) if text and found.setdefault(key, (line, text))[1] != text:
                 message = f"'{key}:' was already given on line {found[key][0].number}; a file holds one game"
                 record.problems.append(line.problem(Code.BAD_HEADER, message))
-    record.source = "; ".join(sources)
-    record.title = found["Title"][1] if "Title" in found else record.title
-    record.place = found["Place"][1] if "Place" in found else ""
-    if "Date" in found:
-        _read_date(record, *found["Date"])
+    date = _read_date(record, *found["Date"]) if "Date" in found else None
     if "Notation" in found:
         _check_version(record, *found["Notation"])
+    texts = {key: text for key, (_, text) in found.items()}
+    return Header(
+        texts.get("Title", title),
+        texts.get("Place", ""),
+        "; ".join(sources),
+        date,
+        texts.get("Rules", ""),
+        found["Rules"][0].number if "Rules" in found else 0,
+        tuple(house),
+        min(extents, default=""),  # The strictest happens to come first in the alphabet.
+    )
 
 
-def _read_date(record: Record, line: Line, text: str) -> None:
+def _house_settings(text: str) -> Iterator[tuple[str, str | None]]:
+    for setting in filter(str.strip, _BETWEEN_HOUSE_RULES.split(without_stop(text))):
+        option, equals, value = setting.partition("=" if "=" in setting else ":")
+        yield option.strip(), value.strip() if equals else None
+
+
+def _read_date(record: Record, line: Line, text: str) -> Date:
     try:
-        record.date = read_date(text)
+        date = read_date(text)
     except ValueError as error:
-        record.date = Date(text)
         record.problems.append(line.problem(Code.BAD_HEADER, str(error)))
-    if record.date.doubt:
-        record.problems.append(line.problem(Code.BAD_HEADER, record.date.doubt, "warning"))
+        return Date(text)
+    if date.doubt:
+        record.problems.append(line.problem(Code.BAD_HEADER, date.doubt, "warning"))
+    return date
 
 
 def _check_version(record: Record, line: Line, text: str) -> None:
@@ -313,3 +426,34 @@ def _check_version(record: Record, line: Line, text: str) -> None:
         record.too_new = True
     else:
         record.problems.append(line.problem(Code.BAD_HEADER, f"'Notation:' takes a number, such as {NOTATION_VERSION}"))
+
+
+def obstacles(record: Record) -> list[Problem]:
+    """The problems that leave a record's meaning in doubt, so that it should not be respelled."""
+    if record.too_new or not record.lines:
+        return record.problems
+    unreadable = [line.says.problem for line in record.lines if isinstance(line.says, Unreadable)]
+    if not unreadable and not record.players and any(isinstance(line.says, Figures) for line in record.lines):
+        return [Problem(Code.BAD_HEADER, 1, "'Players:' is missing, so the figures cannot be read")]
+    return unreadable
+
+
+def canonical_lines(record: Record) -> dict[int, str]:
+    """The lines whose spelling changes, by number."""
+    spelled = ((line, spell_line(line)) for line in record.lines)
+    return {line.number: text for line, text in spelled if text != line.text and len(text) <= LONGEST_LINE}
+
+
+def with_names(record: Record, names: Mapping[str, str]) -> Record:
+    """Return a record in which some people have other names. Its lines keep their numbers."""
+    if all(old == new for old, new in names.items()) or obstacles(record):
+        return record
+    lines = (
+        line._replace(says=line.says and renamed(line.says, lambda name: names.get(name, name)))
+        for line in record.lines
+    )
+    return parse(
+        "".join(
+            (new.text if new == old else spell_line(new)) + "\n" for old, new in zip(record.lines, lines, strict=True)
+        )
+    )

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from engine.cards import RANK_LETTERS, Card
-from engine.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Target
 from engine.notation import statements as s
 from engine.notation.keys import READERS
 from engine.notation.text import plain, remark_start
 from engine.notation.times import spell_span
+from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Tally, Target
 from engine.wording import counted
 
 
@@ -27,7 +27,7 @@ def spell(says: s.Statement) -> str:
     match says:
         case s.Turn(player, moves):
             return f"{player}: {', '.join(map(spell_move, moves))}".rstrip(", ")
-        case s.Field(key, text):
+        case s.Field(key, text) | s.Detail(key, text):
             return f"{key}: {text}".rstrip()
         case s.TitleLine(text):
             return text
@@ -114,5 +114,5 @@ def _target(on: Target | None) -> str:
     return "" if on is None else f" on spread {on}" if isinstance(on, int) else f" on {on.code}"
 
 
-def _tally(tally: s.Tally) -> str:
+def _tally(tally: Tally) -> str:
     return f"{tally} points" if isinstance(tally, int) else _named(tally) or "none"

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from engine.cards import Card
-from engine.moves import Move, Named
 from engine.problems import Code, Problem, Severity
+from engine.table.moves import Move, Tally
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A key and its text: `Title`, `Date`, `Place`, `Source`, `Notation`, `Rules`, `House`, `Told by` or `About`."""
+    """A key and its text: `Title`, `Date`, `Place`, `Source`, `Notation`, `Rules` or `House`."""
 
     key: str
     text: str
@@ -68,10 +69,6 @@ class Turn:
 
     player: str
     moves: tuple[Move, ...]
-
-
-# Some cards, or just what they were worth.
-Tally = tuple[Named, ...] | int
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +129,19 @@ class Story:
 
 
 @dataclass(frozen=True, slots=True)
+class Detail:
+    """Who tells the story above, or what it is about."""
+
+    key: Literal["Told by", "About"]
+    text: str
+
+    @property
+    def items(self) -> list[str]:
+        text = self.text.replace(" and ", ",") if self.key == "Told by" else self.text
+        return list(filter(None, (item.strip(" .") for item in text.replace(";", ",").split(","))))
+
+
+@dataclass(frozen=True, slots=True)
 class Private:
     label: str
 
@@ -150,8 +160,22 @@ GAP, BLEEP = Mark("Gap"), Mark("Bleep")
 
 Statement = (
     Field | TitleLine | Players | Winner | HandStart | Dealer | Wild | Upcard | Dealt | Turn | Counted | Out | Figures
-    | Mark | Note | Speech | Photo | Audio | Story | Private | Publish | Unreadable
+    | Mark | Note | Speech | Photo | Audio | Story | Detail | Private | Publish | Unreadable
 )  # fmt: skip
+
+
+def renamed(says: Statement, name_of: Callable[[str], str]) -> Statement:
+    """Return a statement with each player and speaker under another name."""
+    match says:
+        case Speech(speaker, text):
+            return Speech(name_of(speaker), text)
+        case Players(names):
+            return Players(tuple(map(name_of, names)))
+        case Figures(key, figures):
+            return Figures(key, tuple((name_of(name), figure) for name, figure in figures))
+        case Turn() | Dealt() | Counted() | Dealer() | Winner() | Out() if says.player:
+            return says if (name := name_of(says.player)) == says.player else replace(says, player=name)
+    return says
 
 
 class Span(NamedTuple):

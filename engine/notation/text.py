@@ -53,3 +53,14 @@ def tidy_name(name: str) -> str:
 def fold(text: str) -> str:
     """The form in which two spellings of one name or key are equal."""
     return tidy_name(plain(text)).casefold().rstrip(". ")
+
+
+def printable(text: str) -> str:
+    """Someone's text with nothing in it that a terminal would act on."""
+    return "".join(" " if unicodedata.category(character) in ("Cc", "Cs") else character for character in text)
+
+
+def width_of(text: str) -> int:
+    """In a terminal's columns."""
+    marks = ("Mn", "Me", "Cf")
+    return sum(0 if unicodedata.category(c) in marks else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

@@ -6,9 +6,13 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
-from engine.notation.statements import BLEEP, Audio, Field, HandStart, Line, Note, Photo, Private, Speech, Story
+from engine.notation.statements import BLEEP, Audio, Detail, Field, HandStart, Line, Note, Photo, Private, Speech, Story
+from engine.notation.text import fold
 
 # From one time to another, in seconds. The end may be infinite.
 Stretch = tuple[float, float]
@@ -51,10 +55,6 @@ def is_talk(line: Line) -> bool:
     return isinstance(line.says, Speech | Note | Photo)
 
 
-def is_story_detail(line: Line) -> bool:
-    return isinstance(line.says, Field) and line.says.key in ("Told by", "About")
-
-
 def speaking_time(words: str) -> float:
     """Return how many seconds these words may take to say."""
     count = len(words.split()) + len(_SYLLABLE_SIGN.findall(words)) / 2
@@ -73,35 +73,68 @@ class Side(NamedTuple):
         return ((line, *line.time) for line in self.lines if line.time)
 
 
-def sides_of(lines: Sequence[Line]) -> list[Side]:
-    starts = [(index, line.says.file) for index, line in enumerate(lines) if isinstance(line.says, Audio)]
-    ends = [index for index, _ in starts] + [len(lines)]
-    named = [
-        Side(number, lines[start], file, lines[start : ends[number]]) for number, (start, file) in enumerate(starts, 1)
-    ]
-    return [Side(0, None, "", lines[: ends[0]]), *named]
+@dataclass(slots=True)
+class Telling:
+    """A story, with all of its parts: a title that comes again continues it."""
+
+    title: str
+    parts: list[Line] = field(default_factory=list)  # where each is announced
+    details: list[Line] = field(default_factory=list)
+
+    def items(self, key: str) -> list[str]:
+        """Return who tells it, or what it is about."""
+        details = (line.says for line in self.details if isinstance(line.says, Detail))
+        return [item for detail in details if detail.key == key for item in detail.items]
 
 
-class Whereabouts:
-    """Where on its recording each line of a side is, or may be."""
+class Timeline:
+    """A record's sides and stories, and where on its recording each line is, or may be."""
 
-    def __init__(self, side: Side) -> None:
-        # A bleep is somewhere inside the talk above it, so it does not show where that ends.
-        timed = [(line, start) for line, start, _ in side.timed() if line.says is not BLEEP]
-        self._numbers = [line.number for line, _ in timed]
-        self._times = [start for _, start in timed]
-        self._starts = sorted(start for line, start in timed if not isinstance(line.says, Private))
-        self._headings = {
-            kind: sorted(start for line, start in timed if isinstance(line.says, kind)) for kind in (Story, HandStart)
-        }
+    def __init__(self, lines: Sequence[Line]) -> None:
+        starts = [(index, line.says.file) for index, line in enumerate(lines) if isinstance(line.says, Audio)]
+        self._ends = ends = [index for index, _ in starts] + [len(lines)]
+        self.sides = [Side(0, None, "", lines[: ends[0]])] + [
+            Side(number, lines[at], file, lines[at : ends[number]]) for number, (at, file) in enumerate(starts, 1)
+        ]
+        self._lines = lines
+
+    def side_of(self, line: Line) -> Side:
+        return self.sides[bisect_left(self._ends, line.number)]
+
+    @cached_property
+    def stories(self) -> list[Telling]:
+        tellings: dict[str, Telling] = {}
+        telling = None
+        for line in self._lines:
+            if isinstance(line.says, Story):
+                telling = tellings.setdefault(fold(line.says.title), Telling(line.says.title))
+                telling.parts.append(line)
+            elif telling and isinstance(line.says, Detail):
+                telling.details.append(line)
+        return list(tellings.values())
+
+    def story_of(self, line: Line) -> Telling | None:
+        """Return the story that a line announces, or is a detail of."""
+        return next((story for story in self.stories if line in (*story.parts, *story.details)), None)
+
+    def talk_in(self, part: Line) -> list[Line]:
+        """Return the talk of one part of a story: that within its times, or if it has none, that just below it."""
+        if part.time is None:
+            return list(filter(is_talk, takewhile(_keeps_the_time, self._lines[part.number :])))
+        talk, (start, end) = self._talk[self.side_of(part).number], self.reach(part)
+        return [self._lines[at - 1] for _, at in talk[bisect_left(talk, (start,)) : bisect_left(talk, (end,))]]
+
+    def time_of(self, line: Line) -> float | None:
+        """Return a line's start. Untimed talk has that of the line above it, for as long as no play comes between."""
+        return self._times.get(line.number)
 
     def window(self, line: Line) -> Stretch:
         """Return the times of the lines around one that has none."""
-        at = bisect_left(self._numbers, line.number)
-        since = self._times[at - 1] if at else 0.0
-        until = self._times[at] if at < len(self._times) else math.inf
+        numbers, times, starts, _ = self._clock(line)
+        at = bisect_left(numbers, line.number)
+        since, until = times[at - 1] if at else 0.0, times[at] if at < len(times) else math.inf
         # A line that is listed out of order shows only that the talk may be near it too.
-        return (since, until) if since <= until else (until, _first_after(self._starts, since))
+        return (since, until) if since <= until else (until, _first_after(starts, since))
 
     def heard(self, line: Line) -> Stretch:
         """Return where a line is likely to be. Speech with only a start lasts as long as its words take."""
@@ -116,13 +149,60 @@ class Whereabouts:
         if line.time and line.time.end:
             return start, end
         if isinstance(line.says, Story | HandStart):
-            return start, _first_after(self._headings[type(line.says)], start)
+            return start, _first_after(self._clock(line).headings[type(line.says)], start)
         if line.time is None:
             return start, end
-        next_start = _first_after(self._starts, max(start, end - 0.001))
+        next_start = _first_after(self._clock(line).starts, max(start, end - 0.001))
         if isinstance(line.says, Speech):
             return start, next_start if next_start <= end + _LONGEST_PAUSE else math.ceil(end + (end - start) / 2 + 1)
         return start, start + _LONGEST_PAUSE if next_start == math.inf and not is_talk(line) else next_start
+
+    def _clock(self, line: Line) -> _Clock:
+        return self._clocks[max(self.side_of(line).number - 1, 0)]
+
+    @cached_property
+    def _clocks(self) -> list[_Clock]:
+        """What is above the first `Audio:` line goes with the side that it starts."""
+        return [_Clock.of(sides) for sides in (self.sides[:2], *([side] for side in self.sides[2:]))]
+
+    @cached_property
+    def _times(self) -> dict[int, float]:
+        times, time = {}, None
+        for line in self._lines:
+            if line.says is not BLEEP:
+                time = line.time.start if line.time else time if _keeps_the_time(line) else None
+            if time is not None:
+                times[line.number] = time
+        return times
+
+    @cached_property
+    def _talk(self) -> list[list[tuple[float, int]]]:
+        numbers = ((line.number for line in side.lines if is_talk(line)) for side in self.sides)
+        return [sorted((self._times[at], at) for at in side if at in self._times) for side in numbers]
+
+
+class _Clock(NamedTuple):
+    """The timed lines of one recording."""
+
+    numbers: list[int]
+    times: list[float]  # in the order of their lines
+    starts: list[float]  # in order of time
+    headings: dict[type, list[float]]
+
+    @classmethod
+    def of(cls, sides: Sequence[Side]) -> _Clock:
+        # A bleep is somewhere inside the talk above it, so it does not show where that ends.
+        timed = [(line, start) for side in sides for line, start, _ in side.timed() if line.says is not BLEEP]
+        return cls(
+            [line.number for line, _ in timed],
+            [start for _, start in timed],
+            sorted(start for line, start in timed if not isinstance(line.says, Private)),
+            {kind: sorted(at for line, at in timed if isinstance(line.says, kind)) for kind in (Story, HandStart)},
+        )
+
+
+def _keeps_the_time(line: Line) -> bool:
+    return is_talk(line) or isinstance(line.says, Detail | Field | None)
 
 
 def _first_after(times: Sequence[float], time: float) -> float:

@@ -15,6 +15,7 @@ from engine.notation.record import Record
 from engine.notation.statements import (
     BLEEP,
     Audio,
+    Detail,
     Field,
     HandStart,
     Line,
@@ -33,11 +34,8 @@ from engine.notation.text import HIDDEN_WORDS, fold, plain
 from engine.notation.timeline import (
     Side,
     Stretch,
-    Whereabouts,
-    is_story_detail,
     is_talk,
     merged,
-    sides_of,
     touches,
     without,
 )
@@ -83,12 +81,6 @@ def marks_of(record: Record) -> Marks:
     return _Reader(record).read()
 
 
-def whereabouts_of(sides: Sequence[Side]) -> list[Whereabouts]:
-    """Return one for each side. What is above the first `Audio:` line goes with the side that it starts."""
-    first = Whereabouts(sides[0]._replace(lines=[line for side in sides[:2] for line in side.lines]))
-    return [first if side.number < 2 else Whereabouts(side) for side in sides]
-
-
 def is_of_the_game(line: Line) -> bool:
     """Return whether a line is play, figures, or something that they depend on."""
     if isinstance(line.says, Field):
@@ -96,7 +88,7 @@ def is_of_the_game(line: Line) -> bool:
     return not isinstance(line.says, _BESIDE_THE_GAME) and line.says is not BLEEP
 
 
-_BESIDE_THE_GAME = Speech | Note | Photo | Story | TitleLine | Audio | Private | Publish | None
+_BESIDE_THE_GAME = Speech | Note | Photo | Story | Detail | TitleLine | Audio | Private | Publish | None
 
 
 def private_line(stretch: Stretch) -> str:
@@ -110,7 +102,9 @@ def audible_warning(line: Line, reach: Stretch) -> Problem:
 
 
 def _key(line: Line) -> str:
-    return line.says.key if isinstance(line.says, Field) else "Title" if isinstance(line.says, TitleLine) else ""
+    return (
+        line.says.key if isinstance(line.says, Field | Detail) else "Title" if isinstance(line.says, TitleLine) else ""
+    )
 
 
 def _wishes(line: Line) -> Iterator[Wish | None]:
@@ -119,7 +113,10 @@ def _wishes(line: Line) -> Iterator[Wish | None]:
         case Speech(speaker, text):
             yield wish_in(text, spoken=True)
             yield (wish := wish_in_name(speaker)) and wish._replace(is_tag=True)
-        case Note(text) | Story(text) | TitleLine(text) | Field(_, text) if _key(line) not in ("Rules", "House"):
+        case Note(text) | Story(text) | TitleLine(text) | Detail(_, text) | Field(_, text) if _key(line) not in (
+            "Rules",
+            "House",
+        ):
             yield wish_in(text)
         case Photo(file, caption):
             yield from (wish_in(caption), wish_in_name(file))
@@ -134,19 +131,17 @@ def _wishes(line: Line) -> Iterator[Wish | None]:
 class _Reader:
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.sides = sides_of(record.lines)
+        self.timeline, self.sides = record.timeline, record.timeline.sides
         self.marks = Marks(private=[[] for _ in self.sides])
-        self.whereabouts = whereabouts_of(self.sides)
         self.spelled_out: list[tuple[Stretch, ...]] = []  # for each side, what its proper marks silence
         self.written = [line for line in record.lines if line.says or line.remark]
 
     def read(self) -> Marks:
         marks = self.marks
-        extents = {line.says.extent for line in self.written if isinstance(line.says, Publish)}
-        marks.extent = next((extent for extent in ("no", "stories") if extent in extents), "yes")
+        marks.extent = self.record.header.publish or "yes"
         for line in self.written:
             if line.says is BLEEP or isinstance(line.says, Private):
-                marks.first_silencing.setdefault(self._side(line).number, line.number)
+                marks.first_silencing.setdefault(self.timeline.side_of(line).number, line.number)
             if isinstance(line.says, Private) and line.time:
                 self._silence(line, (line.time.start, line.time.end or math.inf))
             elif line.mark == "private":
@@ -171,15 +166,9 @@ class _Reader:
         marks.warnings = sorted(dict.fromkeys(marks.warnings), key=lambda warning: warning.line)
         return marks
 
-    def _side(self, line: Line) -> Side:
-        return next(side for side in reversed(self.sides) if not side.heading or side.heading.number <= line.number)
-
-    def _reach(self, line: Line) -> Stretch:
-        return self.whereabouts[self._side(line).number].reach(line)
-
     def _silence(self, line: Line, stretch: Stretch, *, if_taped: bool = False) -> list[Stretch]:
         """With `if_taped`, the line has no time of its own, and so says nothing of tapes that its record lacks."""
-        side = self._side(line).number
+        side = self.timeline.side_of(line).number
         if if_taped and len(self.sides) == 1:
             return []
         side = max(side, 1) if if_taped else side
@@ -191,26 +180,25 @@ class _Reader:
         """Withhold a line's words, and return the sound that goes with them."""
         self.marks.lines.setdefault(line.number, reason)
         if line.time or isinstance(line.says, Speech):
-            return self._silence(line, self._reach(line), if_taped=not line.time)
+            return self._silence(line, self.timeline.reach(line), if_taped=not line.time)
         return []
 
     def _hide_story(self, story: Line, reason: Reason) -> None:
-        title = fold(story.says.title) if isinstance(story.says, Story) else ""
-        for part in self.written:
-            if isinstance(part.says, Story) and fold(part.says.title) == title:
-                self._hide(part, reason if part is story else Reason.IN_STORY)
-                if not part.time:
-                    self._silence(part, self.whereabouts[self._side(part).number].window(part), if_taped=True)
-                    self._hide_talk_below(part, Story | HandStart)
+        telling = self.timeline.story_of(story)
+        for part in telling.parts if telling else ():
+            self._hide(part, reason if part is story else Reason.IN_STORY)
+            if not part.time:
+                self._silence(part, self.timeline.window(part), if_taped=True)
+                self._hide_talk_below(part, Story | HandStart)
+
+    def _story_above(self, detail: Line) -> Line | None:
+        telling = self.timeline.story_of(detail)
+        return max((part for part in telling.parts if part.number < detail.number), default=None) if telling else None
 
     def _hide_talk_below(self, heading: Line, until: type | UnionType) -> None:
         for line in takewhile(lambda line: not isinstance(line.says, until), self.record.lines[heading.number :]):
             if line.mark != "public" and (is_talk(line) or isinstance(line.says, Story)):
                 self._hide(line, Reason.IN_STORY)
-
-    def _story_above(self, line: Line) -> Line | None:
-        above = (other for other in reversed(self.record.lines[: line.number]) if isinstance(other.says, Story))
-        return next(above, None)
 
     def _warn(self, line: Line, message: str, *remedies: str) -> None:
         self.marks.warnings.append(Problem(Code.PRIVACY, line.number, message, "warning", remedy="\n".join(remedies)))
@@ -259,7 +247,7 @@ class _Reader:
         elif isinstance(line.says, Private):
             if wish.looks_ahead and line.time:
                 self._wished_sound(line, quoted, [(line.time.start, math.inf)])
-        elif wish.stretches and not line.time and not isinstance(line.says, Story | TitleLine | Field):
+        elif wish.stretches and not line.time and not isinstance(line.says, Story | Detail | TitleLine | Field):
             return
         elif (line.mark == "private" and _is_settled_by_mark(line, wish, in_remark)) or self._only_explains(
             at, line, wish
@@ -267,7 +255,7 @@ class _Reader:
             self.marks.lines.setdefault(line.number, Reason.WISHED)
         elif isinstance(line.says, Story):
             self._wished_story(line, line, quoted)
-        elif is_story_detail(line) and (story := self._story_above(line)):
+        elif isinstance(line.says, Detail) and (story := self._story_above(line)):
             self._wished_story(story, line, quoted)
         elif isinstance(line.says, Audio):
             self._wished_sound(line, quoted, [WHOLE_TAPE])
@@ -287,7 +275,7 @@ class _Reader:
         if line.says is BLEEP:
             return not wish.looks_ahead
         if line.time:
-            return is_talk(line) and touches(self.spelled_out[self._side(line).number], line.time.start)
+            return is_talk(line) and touches(self.spelled_out[self.timeline.side_of(line).number], line.time.start)
         above = (other for other in reversed(self.written[:at]) if other.time or not (is_talk(other) or not other.says))
         is_below = isinstance(next(above, line).says, Private) and (
             isinstance(line.says, Speech) or not wish.looks_ahead
@@ -299,7 +287,7 @@ class _Reader:
         self.marks.doubt = self.marks.doubt or line.number
         remedies = ["To withhold the record, add this line: Publish: no"]
         if may_be_own and isinstance(line.says, Note):
-            remedies.append(f"To withhold this note and nothing else, write: {with_mark(line, 'private')}")
+            remedies.append(f"To withhold this note and nothing else, write: {with_mark(line.text, 'private')}")
         else:
             remedies.append("To withhold some lines, take this out, and end each of them with (private)")
         if len(self.sides) > 1:
@@ -330,19 +318,19 @@ class _Reader:
             self._warn(
                 line,
                 f"{words} looks like a wish for privacy, so the whole story is withheld",
-                f"To say so plainly, write on line {story.number}: {with_mark(story, 'private')}",
+                f"To say so plainly, write on line {story.number}: {with_mark(story.text, 'private')}",
                 _if_ordinary(line),
             )
 
     def _wished_stretches(self, line: Line, wish: Wish, in_remark: bool) -> None:
         if not in_remark and not isinstance(line.says, Audio):
             self.marks.lines.setdefault(line.number, Reason.WISHED)
-        if without(wish.stretches, self.spelled_out[self._side(line).number]):
+        if without(wish.stretches, self.spelled_out[self.timeline.side_of(line).number]):
             self.marks.loose_times.append(line.number)
             self._wished_sound(line, f"'{wish.words[:60]}'", wish.stretches)
 
     def _wished_sound(self, line: Line, words: str, stretches: Sequence[Stretch]) -> None:
-        if not without(stretches, self.spelled_out[self._side(line).number]):
+        if not without(stretches, self.spelled_out[self.timeline.side_of(line).number]):
             return
         for stretch in stretches:
             self._silence(line, stretch)
@@ -360,19 +348,19 @@ class _Reader:
         has_no_end = line.time is not None and line.time.end is None and not is_spoken
         goes_on = wish.looks_ahead or (not wish.is_tag and (has_no_end or (is_spoken and not in_remark)))
         if is_of_the_game(line) and line.time:
-            sound = self._silence(line, self._reach(line))
+            sound = self._silence(line, self.timeline.reach(line))
         else:
             sound = self._hide(line, Reason.WISHED)
         what = "this line is withheld"
         if goes_on:
-            sound = self._silence(line, (self._reach(line)[0], math.inf), if_taped=not line.time)
+            sound = self._silence(line, (self.timeline.reach(line)[0], math.inf), if_taped=not line.time)
             self._hide_talk_below(line, Audio)
             what = "it is withheld, with the talk that follows"
         silenced = f", and the tape is silenced from {spell_stretch(sound[0])}" if sound else ""
         if sound and not is_spoken and not wish.is_tag and not in_remark:
             remedy = f"To say so plainly, write in its place: {private_line(sound[0])}"
         elif not goes_on:
-            remedy = f"To say so plainly, write: {with_mark(line, 'private')}"
+            remedy = f"To say so plainly, write: {with_mark(line.text, 'private')}"
         elif sound and line.time:
             remedy = f"To say so plainly, and with an end if there is one, add this line: {private_line(sound[0])}"
         else:
@@ -382,10 +370,10 @@ class _Reader:
 
     def _bleep_warnings(self, side: Side) -> Iterator[Problem]:
         """Words and sound are hidden separately, and it is easy to do only one."""
-        whereabouts, private = self.whereabouts[side.number], merged(self.marks.private[side.number])
+        private = merged(self.marks.private[side.number])
         bleeps = [(line, (start, end or start)) for line, start, end in side.timed() if line.says is BLEEP]
         spoken = [
-            (line, whereabouts.reach(line), bool(HIDDEN_WORDS.search(line.says.text)))
+            (line, self.timeline.reach(line), bool(HIDDEN_WORDS.search(line.says.text)))
             for line in side.lines
             if isinstance(line.says, Speech) and (bleeps or "[[" in line.text) and line.number not in self.marks.lines
         ]
@@ -410,4 +398,4 @@ def _is_settled_by_mark(line: Line, wish: Wish, in_remark: bool) -> bool:
 def _if_ordinary(line: Line) -> str:
     if line.mark == "private" or isinstance(line.says, Private | Players):
         return "If it means no such thing, take those words out."
-    return f"If it can be published, write: {with_mark(line, 'public').strip()}"
+    return f"If it can be published, write: {with_mark(line.text, 'public').strip()}"

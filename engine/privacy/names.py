@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import count, product
 from string import ascii_uppercase
 
@@ -195,7 +194,7 @@ def hidden_names(lines: Iterable[s.Line]) -> Iterator[str]:
             match line.says:
                 case s.Players(names):
                     yield from hidden_in(", ".join(names))
-                case s.Speech(name, _) | s.Field("Told by", name):
+                case s.Speech(name, _) | s.Detail("Told by", name):
                     yield from hidden_in(name)
             yield from names_hidden_in(line.text[: len(line.text.rstrip()) - len(line.remark)])
 
@@ -253,23 +252,17 @@ class Hider:
         match says:
             case s.Speech(speaker, text):
                 return s.Speech(self.person(speaker), self.text(text))
+            case s.Detail(key, text):
+                return s.Detail(key, self.person(text) if key == "Told by" else self.text(text))
             case s.Field(key, text):
                 return s.Field(key, self._field(key, text))
             case s.Note(text) | s.TitleLine(text) | s.Story(text):
                 return type(says)(self.text(text))
             case s.Photo(file, caption):
                 return s.Photo(file, self.text(caption))
-            case s.Players(names):
-                return s.Players(tuple(map(self.person, names)))
-            case s.Figures(key, figures):
-                return s.Figures(key, tuple((self.person(name), figure) for name, figure in figures))
-            case s.Turn() | s.Dealt() | s.Counted() | s.Dealer() | s.Winner() | s.Out() if says.player:
-                return says if (name := self.person(says.player)) == says.player else replace(says, player=name)
-        return says
+        return s.renamed(says, self.person)
 
     def _field(self, key: str, text: str) -> str:
-        if key == "Told by":
-            return self.person(text)
         if key == "Rules":
             try:
                 rules_named(text, BUILT_IN)

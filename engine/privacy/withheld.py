@@ -10,19 +10,17 @@ from typing import NamedTuple
 from engine.notation.lines import with_mark
 from engine.notation.record import Record
 from engine.notation.spelling import spell
-from engine.notation.statements import BLEEP, Field, Line, Note, Photo, Private, Speech, Story, TitleLine
+from engine.notation.statements import BLEEP, Detail, Field, Line, Note, Photo, Private, Speech, Story, TitleLine
 from engine.notation.timeline import (
     Side,
     Stretch,
-    Whereabouts,
-    is_story_detail,
+    Timeline,
     is_talk,
     merged,
-    sides_of,
     touches,
     without,
 )
-from engine.privacy.marks import Marks, Reason, is_of_the_game, marks_of, whereabouts_of
+from engine.privacy.marks import Marks, Reason, is_of_the_game, marks_of
 from engine.problems import Code, Problem
 from engine.wording import counted
 
@@ -42,7 +40,6 @@ def own_silences(marks: Marks) -> list[Silences]:
 
 def withheld_lines(record: Record, marks: Marks, tapes: Sequence[Silences]) -> dict[int, Reason]:
     """Return the reason for each line that is withheld. `tapes` has an item for each side."""
-    sides = sides_of(record.lines)
     # What is above the first `Audio:` line could be on any of the record's tapes.
     any_tape = tapes[0]._replace(
         private=merged(stretch for tape in tapes for stretch in tape.private),
@@ -50,22 +47,19 @@ def withheld_lines(record: Record, marks: Marks, tapes: Sequence[Silences]) -> d
     )
     withheld = {}
     story_is_hidden = False
-    for side, whereabouts, tape in zip(sides, whereabouts_of(sides), [any_tape, *tapes[1:]], strict=True):
-        for line, reason in _reasons(side, whereabouts, marks, tape):
+    for side, tape in zip(record.timeline.sides, [any_tape, *tapes[1:]], strict=True):
+        for line, reason in _reasons(side, record.timeline, marks, tape):
             if isinstance(line.says, Story):
                 story_is_hidden = reason is not None
-            elif is_story_detail(line) and story_is_hidden:
+            elif isinstance(line.says, Detail) and story_is_hidden:
                 reason = reason or Reason.WITH_ABOVE
             if reason:
                 withheld[line.number] = reason
     return withheld
 
 
-def _reasons(
-    side: Side, whereabouts: Whereabouts, marks: Marks, tape: Silences
-) -> Iterator[tuple[Line, Reason | None]]:
+def _reasons(side: Side, timeline: Timeline, marks: Marks, tape: Silences) -> Iterator[tuple[Line, Reason | None]]:
     under_private = above_is_hidden = False
-    off_story = bool(tape.outside_stories)
     for line in side.lines:
         says = line.says
         if says is None or says is BLEEP:
@@ -74,33 +68,33 @@ def _reasons(
             under_private = above_is_hidden = True
             continue
         is_words = is_talk(line) or isinstance(says, Story)
-        if line.time:
-            under_private, off_story = False, touches(tape.outside_stories, line.time.start)
-        elif not is_words and not is_story_detail(line):
-            # Talk that follows play may be long after the story has ended.
-            under_private, off_story = False, bool(tape.outside_stories)
+        under_private = under_private and not line.time and (is_words or isinstance(says, Detail))
+        # Talk that follows play has no time, and may be long after the story has ended.
+        off_story = tape.outside_stories and (
+            (at := timeline.time_of(line)) is None or touches(tape.outside_stories, at)
+        )
         reason = marks.lines.get(line.number)
         if reason is None and marks.game and is_of_the_game(line):
             reason = Reason.IN_GAME
         if reason is None and is_words and (line.time or side.heading or isinstance(says, Speech | Story)):
-            reason = _by_time(line, whereabouts, tape)
+            reason = _by_time(line, timeline, tape)
         if reason is None and off_story and (isinstance(says, Speech) or (line.time and is_talk(line))):
             reason = Reason.OFF_STORY
         if not line.time and line.mark != "public" and reason in (None, Reason.NEAR_STRETCH):
             if under_private and is_words:
                 reason = Reason.UNDER_PRIVATE
-            elif above_is_hidden and (isinstance(says, Note | Photo) or is_story_detail(line)):
+            elif above_is_hidden and (isinstance(says, Note | Photo) or isinstance(line.says, Detail)):
                 reason = Reason.WITH_ABOVE
         if isinstance(says, Story) and reason in (Reason.MARKED, Reason.WISHED, Reason.IN_STORY, Reason.IN_STRETCH):
             under_private = True
         # A note is not about the private note above it, so that one passes on what was above them both.
         if not (isinstance(says, Note | Photo) and not line.time and reason in (Reason.MARKED, Reason.WISHED)):
-            above_is_hidden = reason is not None and (is_words or is_story_detail(line))
+            above_is_hidden = reason is not None and (is_words or isinstance(line.says, Detail))
         yield line, reason
 
 
-def _by_time(line: Line, whereabouts: Whereabouts, tape: Silences) -> Reason | None:
-    start, end = whereabouts.heard(line)
+def _by_time(line: Line, timeline: Timeline, tape: Silences) -> Reason | None:
+    start, end = timeline.heard(line)
     if line.time:
         # Speech that runs on into a private stretch would give away its first words. A story may have one inside it.
         if touches(tape.private, start, line.time.end if isinstance(line.says, Speech | Note) else None):
@@ -130,7 +124,9 @@ def outside(record: Record, words: Container[str]) -> list[int]:
 
 def _words(record: Record) -> Iterator[tuple[int, str]]:
     for line in record.lines:
-        if isinstance(line.says, Speech | Note | Photo | Story | TitleLine | Field) and not is_of_the_game(line):
+        if isinstance(line.says, Speech | Note | Photo | Story | Detail | TitleLine | Field) and not is_of_the_game(
+            line
+        ):
             yield line.number, spell(line.says)
 
 
@@ -147,7 +143,8 @@ def doubt_warnings(record: Record, withheld: Mapping[int, Reason]) -> Iterator[P
                 first.number,
                 f"this has no {lacking} and could be in a private stretch, so its words are withheld{more}",
                 "warning",
-                remedy=f"Give it its own stretch, as in @12:41-12:50, or write: {with_mark(first, 'public').strip()}\n"
+                remedy="Give it its own stretch, as in @12:41-12:50, or write: "
+                f"{with_mark(first.text, 'public').strip()}\n"
                 "Its sound is silenced only if it is in that stretch; to be sure of it, end the line with (private)",
             )
         elif reason is Reason.IN_STRETCH:
@@ -183,8 +180,8 @@ def uncovered(
     numbers = (old + bisect_left(inserted, old) for old, reason in withheld[0].items() if reason not in settled)
     sound = without(*private)
     if elsewhere is None:
-        whereabouts = whereabouts_of(sides_of(before.lines))[side]
-        guesses = [whereabouts.window(line) for line in before.lines if not line.time and line.number in withheld[0]]
-        timed = [whereabouts.reach(line) for line in before.lines if line.time and line.number in withheld[0]]
+        timeline = before.timeline
+        guesses = [timeline.window(line) for line in before.lines if not line.time and line.number in withheld[0]]
+        timed = [timeline.reach(line) for line in before.lines if line.time and line.number in withheld[0]]
         sound = without(sound, without(guesses, timed))
     return Uncovered([after.lines[number - 1] for number in numbers if number not in withheld[1]], sound)

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.card_names import CARD_NAMES, RANK_NAMES, card_named, rank_named
-from engine.cards import JOKER, card_of
+from engine.cards import CARD_NAMES, JOKER, RANK_NAMES, card_named, card_of, rank_named
 from engine.rules.ruleset import Rules
 from engine.wording import did_you_mean, listed
 

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from archive import analysing
-from engine.analysis.sampling import play_sample
+from archive.catalogue import analyses
+from engine.analysis.samples import play_sample
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 
 SHEET = """
     Rules: dirty-dora
@@ -29,15 +29,14 @@ def plays(monkeypatch):
         played.append(players)
         return play_sample(rules, players, 15)
 
-    monkeypatch.setattr(analysing, "play_sample", play_few)
+    monkeypatch.setattr(analyses, "play_sample", play_few)
     forget()
     yield played
     forget()
 
 
 def forget():
-    analysing.sample_for.cache_clear()
-    analysing._sample_of_play.cache_clear()
+    analyses.sample_for.cache_clear()
 
 
 def test_it_tells_the_story(rummy, write):
@@ -91,7 +90,7 @@ def test_rules_that_leave_the_play_alone_need_no_new_hands(rummy, write, home, p
 def test_other_rules_are_played_once_and_a_damaged_cache_heals(rummy, write, home, plays):
     path = write("game.rummy", SHEET.format("ace = either"))
     first = rummy("analyse", path, "--json").stdout
-    (cached,) = (home / ".rummy").rglob("*.gz")
+    (cached,) = home.glob(".rummy/bot-hands/*")
     whole = cached.read_bytes()
     for count, content in enumerate([whole, whole[:-9], b"", gzip.compress(b"[]"), gzip.compress(b'{"stamp": 1}')], 1):
         cached.write_bytes(content)
@@ -113,9 +112,9 @@ def test_rules_that_bots_cannot_play_lose_only_the_chances(rummy, write):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_shipped_hands_are_those_that_the_bot_plays_today(name, home, plays):
-    """If this fails, run `python -m archive.analysing`."""
+    """If this fails, run `python -m benchmarks._bot_hands`."""
     rules = BUILT_IN[name]
-    shipped = [analysing.sample_for(rules, players, home) for players in range(2, rules.most_players + 1)]
+    shipped = [analyses.sample_for(rules, players, home) for players in range(2, rules.most_players + 1)]
     assert plays == [] and all(len(sample.scores) > 500 for sample in shipped)
     fresh = play_sample(rules, 3, 25).scores
     assert shipped[1].scores[: len(fresh)] == fresh != []

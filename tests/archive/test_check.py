@@ -50,7 +50,12 @@ def checked(rummy, *paths):
 @pytest.mark.parametrize("how", AS_PEOPLE_SAVE_IT)
 def test_a_file_as_people_save_it_reads_as_the_clean_one(how, write, rummy):
     status, (game,) = checked(rummy, write("game.rummy.txt", AS_PEOPLE_SAVE_IT[how]))
-    assert (status, game["problems"], game["totals"]) == (0, [], {"Zoë": 1105, "Aunt May": -35})
+    notes = ["note"] * (how == "Windows-1252")
+    assert (status, [problem["severity"] for problem in game["problems"]], game["totals"]) == (
+        0,
+        notes,
+        {"Zoë": 1105, "Aunt May": -35},
+    )
     assert "game.rummy.txt" in rummy("list", "--date", "1990-12-24").stdout
 
 

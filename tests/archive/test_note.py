@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from archive.record_file import read_record
+from archive.store.records import read_record
 from engine.notation.statements import Note, Photo
 
 GAME = """\
@@ -95,3 +95,12 @@ def test_mistakes_change_nothing(rummy, game, arguments, cause):
     assert result.exit_code
     assert cause in result.stderr
     assert game.read_text() == GAME
+
+
+def test_turns_are_counted_as_the_site_counts_them(home, write, rummy):
+    game = write(
+        "gap.rummy", "Rules: dirty-dora\nPlayers: A, B\nHand 1\nA: draw\nGap\nA: discard 2C\nB: draw, discard 3C\n"
+    )
+    assert rummy("note", game, "--hand", 1, "--turn", 3, "The third.").exit_code == 0
+    rummy("build")
+    assert "The third." in (home / "site/games/gap.html").read_text("utf-8").partition('id="h1-t3"')[2]

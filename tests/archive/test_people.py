@@ -1,7 +1,7 @@
 import pytest
 
-from archive.people import People, PeopleError
-from archive.summaries import summarise
+from archive.catalogue.summaries import summarise
+from archive.store.people import People, PeopleError
 from engine import parse, replay
 
 FAMILY = People({"Gran": ["Ruth", "Mom (until 1995)"], "Mom": ["Susie"], "Ada": ["Gran (1960–1995)"]})

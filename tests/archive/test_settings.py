@@ -3,8 +3,8 @@ import re
 import pytest
 
 from archive.errors import ArchiveError
-from archive.resources import TEMPLATES
-from archive.settings import read_settings
+from archive.store.resources import TEMPLATES
+from archive.store.settings import read_settings
 
 
 def test_every_example_in_a_new_archives_settings_works(write):

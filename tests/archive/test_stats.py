@@ -1,5 +1,5 @@
-from archive.stats import statistics
-from archive.summaries import summarise
+from archive.catalogue.statistics import statistics
+from archive.catalogue.summaries import summarise
 from engine import parse, replay
 
 

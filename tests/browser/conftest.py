@@ -11,9 +11,9 @@ from werkzeug.exceptions import NotFound
 from werkzeug.utils import send_from_directory
 
 from archive.cli import main
-from archive.serving import address_of, local_server
+from archive.cli.server import address_of, local_server
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN, with_option
-from engine.simulate import simulate
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 OUR_OWN = ("file:", "data:", "http://127.0.0.1:")

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from archive.site.addresses import game_address
+from archive.pages.addresses import game_address
 from tests.browser.conftest import MARKUP
 
 MARKUP_PAGE = game_address("<b>markup.rummy")

@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from archive.record_file import read_record
+from archive.store.records import read_record
 from engine import replay
-from engine.moves import Swap
+from engine.table.moves import Swap
 
 ON_THE_FELT = """(board) => {
   const codes = (place) => [...place.querySelectorAll("[data-card]")].map((card) => card.dataset.card);
@@ -35,7 +35,7 @@ def by_the_engine(position):
 
 def first_replay(archive, name, wanted=lambda moment: True):
     hands = replay(read_record(archive / f"{name}.rummy")).hands
-    return next(hand for hand in hands if any(map(wanted, hand.moments)))
+    return next(hand for hand in hands if any(map(wanted, hand.moves)))
 
 
 @pytest.fixture
@@ -57,16 +57,16 @@ def test_the_replay_shows_the_engines_position_after_every_move(name, page, root
     hand = first_replay(archive, name, lambda moment: name != "swaps" or isinstance(moment.move, Swap))
     page.goto(f"{root}games/{name}.html#h{hand.number}")
     board = page.locator(f"#h{hand.number} .board")
-    for position in (hand.opening, *(moment.position for moment in hand.moments)):
+    for position in (hand.opening, *(moment.position for moment in hand.moves)):
         assert board.evaluate(ON_THE_FELT) == by_the_engine(position)
         page.keyboard.press("ArrowRight")
-    assert frame(board) == len(hand.moments)
+    assert frame(board) == len(hand.moves)
 
 
 def test_a_turns_link_opens_the_table_after_that_turn(board, archive):
     hand = first_replay(archive, "2003-the-long-float")
-    second_turn = sorted({moment.line for moment in hand.moments})[1]
-    position = [moment.position for moment in hand.moments if moment.line == second_turn][-1]
+    second_turn = sorted({moment.line for moment in hand.moves})[1]
+    position = [moment.position for moment in hand.moves if moment.line == second_turn][-1]
     assert board.evaluate(ON_THE_FELT) == by_the_engine(position)
 
 

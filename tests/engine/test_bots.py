@@ -6,15 +6,15 @@ from benchmarks._game_trials import bot_wins
 from benchmarks._solver_trials import random_rules, small_position
 from benchmarks._transcriptions import replayed
 from engine import parse, replay
-from engine.analysis.solver import way_out
-from engine.bots import random_bot, simple_bot
 from engine.cards import UNKNOWN
-from engine.holding import Holding
 from engine.notation.statements import Field
-from engine.play import play
-from engine.position import Phase
+from engine.players.bots import random_bot, simple_bot
+from engine.players.simulation import NAMES, play_hand, simulate, write_game
 from engine.rules import BUILT_IN, RulesError, with_option
-from engine.simulate import NAMES, play_hand, simulate, write_game
+from engine.table.holding import Holding
+from engine.table.play import play
+from engine.table.position import Phase
+from engine.table.solver import way_out
 
 
 def test_the_bot_beats_a_random_player():
@@ -36,7 +36,7 @@ def test_hands_under_random_house_rules_replay(bot):
         random = Random(seed)
         rules = random_rules(random)
         hand = play_hand(rules, NAMES[:3], 0, random, bot)
-        game = replay(parse(write_game([Field("Rules", rules.name)], [hand])), {rules.name: rules})
+        game = replay(parse(write_game([Field("Rules", rules.name)], [hand])), rule_sets={rules.name: rules})
         assert game.valid, (seed, game.problems)
 
 

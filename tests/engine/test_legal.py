@@ -1,16 +1,16 @@
 from benchmarks._solver_trials import brute_force, every_move, small_position
 from benchmarks._transcriptions import replayed
 from engine.cards import in_order, show_cards
-from engine.legal import legal_moves
-from engine.moves import Draw, Take
-from engine.play import play
-from engine.position import Phase
+from engine.table.legal import legal_moves
+from engine.table.moves import Draw, Take
+from engine.table.play import play
+from engine.table.position import Phase
 
 
 def start_of_turn(*lines):
     game = replayed("\n".join(lines))
     assert game.valid, game.problems
-    return game.hands[0].moments[-1].position
+    return game.hands[0].moves[-1].position
 
 
 def effect(position):

@@ -10,16 +10,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from archive.reports import game_json, problem_text
+from archive.checking import game_json
+from archive.cli.reports import problem_text
 from benchmarks._game_trials import careless_game
 from benchmarks._rule_breaks import planted_breaks
 from benchmarks._transcriptions import HIDINGS, hidden
 from engine import parse, replay
 from engine.notation.actions import plainly_written, read_actions
-from engine.notation.formatting import canonical_lines, obstacles
-from engine.notation.statements import Field
+from engine.notation.record import canonical_lines, obstacles
+from engine.notation.statements import Field, Unreadable
+from engine.players.simulation import NAMES, play_game, simulate, write_game
 from engine.rules import BUILT_IN, with_option
-from engine.simulate import NAMES, play_game, simulate, write_game
 from tests.cases import cases_in, without_expectations
 
 every_rule_set = pytest.mark.parametrize("name", BUILT_IN)
@@ -34,7 +35,7 @@ def games(name):
 def test_cards_are_conserved(name):
     for text in games(name):
         for hand in replay(parse(text)).hands:
-            for *_, position in hand.moments:
+            for *_, position in hand.moves:
                 on_table = [played.card for spread in position.spreads for played in spread.cards]
                 cards = Counter([*position.pile, *on_table, *(card for held in position.hands for card in held.cards)])
                 assert cards.total() + position.stock == position.pack.size
@@ -115,11 +116,27 @@ def damaged_records(draw):
 @given(damaged_records())
 def test_a_damaged_record_gives_problems_and_never_an_exception(text):
     game = replay(parse(text))
-    assert game_json("", game)["valid"] == all(problem.severity != "error" for problem in game.problems)
+    errors = {problem.line for problem in game.problems if problem.severity == "error"}
+    assert {line.number for line in game.record.lines if isinstance(line.says, Unreadable)} <= errors
+    for hand in game.hands:
+        assert not hand.failure or hand.failure.line.number in errors
+        assert not hand.broken or (errors and not game.valid)
+        assert not hand.broken or set(hand.scores.values()) <= {None}
     assert all(set(hand.scores) <= set(game.totals) for hand in game.hands)
     for problem in game.problems:
         assert 1 <= problem.line <= max(len(game.record.lines), 1)
         assert problem_text("f", problem, game).startswith(f"f:{problem.line}:")
+
+
+@settings(max_examples=200)
+@given(damaged_records(), st.data())
+def test_resuming_from_an_earlier_version_gives_what_a_whole_replay_does(text, data):
+    lines = text.split("\n")
+    old = lines[: data.draw(st.integers(0, len(lines)))] + lines[data.draw(st.integers(0, len(lines))) :]
+    earlier = replay(parse("\n".join(old)), advise=False)
+    resumed, whole = replay(parse(text, earlier=earlier.record), earlier=earlier), replay(parse(text))
+    assert resumed.record == whole.record and game_json("", resumed) == game_json("", whole)
+    assert [(hand.dealer, hand.totals) for hand in resumed.hands] == [(h.dealer, h.totals) for h in whole.hands]
 
 
 @settings(max_examples=200)

@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks._transcriptions import misread, with_line
 from engine import parse, replay
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 
 GOOD = """Rules: hillbilly
 Players: Mom, Dad, Gran

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from archive.reports import game_json
+from archive.checking import game_json
 from engine import parse, replay
 from engine.rules.options import OPTIONS
 from tests.cases import assert_as_expected, cases_in, without_expectations

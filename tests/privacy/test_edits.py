@@ -6,9 +6,9 @@ import pytest
 from openpyxl import Workbook
 from werkzeug.test import EnvironBuilder
 
-from archive.audio.marking import Marking
-from archive.audio.marking_page import MarkingPage
-from archive.record_file import RecordFile
+from archive import Archive
+from archive.audio.marking import Marking, MarkingPage
+from archive.store.session import Session
 from tests.privacy.conftest import SECRET, given_away, when_heard
 
 
@@ -18,7 +18,7 @@ def marking(write, cassette):
 
     def start(text):
         record = write("eve.rummy", "Audio: a.wav\n" + text)
-        page = MarkingPage(Marking(RecordFile.open(record), 1, 30), cassette)
+        page = MarkingPage(Marking(Session(Archive("."), record), 1, 30), cassette)
 
         def tab():
             state = {}

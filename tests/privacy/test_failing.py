@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from archive.audio import pcm
-from archive.audio.shifting import UNFINISHED_SHIFT
-from archive.publication import records
+from archive.audio.times import UNFINISHED_SHIFT
+from archive.publish import redaction
 from engine.privacy.names import Hider
 from tests.privacy.conftest import fill_the_disk, given_away
 from tests.tones import ffmpeg, published_bytes
@@ -91,15 +91,15 @@ def test_an_unfinished_shift_stops_at_a_renamed_record(home, write, rummy, casse
 
 
 def ignoring_withheld_lines(monkeypatch):
-    redact = records.redact
-    monkeypatch.setattr(records, "redact", lambda record, _, *rest: redact(record, (), *rest))
+    redact = redaction.redact
+    monkeypatch.setattr(redaction, "redact", lambda record, _, *rest: redact(record, (), *rest))
 
 
 BREAKS = {
     "lines": ("@0:10-0:20 Private\n", ignoring_withheld_lines),
     "the choice of lines": (
         "@0:10-0:20 Private\n",
-        lambda patch: patch.setattr(records, "withheld_lines", lambda *_: {}),
+        lambda patch: patch.setattr(redaction, "withheld_lines", lambda *_: {}),
     ),
     "names": ('[[Zebra]]: "Hello."\n', lambda patch: patch.setattr(Hider, "_replaced", lambda _, text, **__: text)),
     "silence": ("@0:10-0:20 Private\n", lambda patch: patch.setattr(pcm, "_edited", lambda piece, *_: piece)),

@@ -6,8 +6,8 @@ import unicodedata
 
 import pytest
 
-from archive.folder import records_in
-from archive.twins import twins_among
+from archive.store.folder import records_in
+from archive.store.twins import twins_among
 from tests.privacy.conftest import given_away
 from tests.tones import published_bytes
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from engine import parse, replay
-from engine.notation.formatting import canonical_lines
+from engine.notation.record import canonical_lines
 from engine.privacy.marks import marks_of
 from engine.privacy.phrasebook import PHRASES, Holds
 from engine.privacy.wishes import wish_in, wish_in_name

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from archive.folder import Archive
+from archive.store.folder import Archive
 
 pytestmark = pytest.mark.usefixtures("family")
 

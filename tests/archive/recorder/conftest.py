@@ -6,15 +6,14 @@ import pexpect
 import pytest
 from rich.console import Console
 
-from archive.folder import Archive
-from archive.recorder.evening import keep_score
-from archive.recorder.new_game import Setup
-from archive.recorder.screen import Screen
+from archive.cli.terminal import Terminal
+from archive.recorder.evening import Setup, keep_score
+from archive.store.folder import Archive
 
 RUMMY = [sys.executable, "-m", "archive"]
 
 
-class ScriptedScreen(Screen):
+class ScriptedScreen(Terminal):
     """Types the entries, then Ctrl-D. A function among them is called at the prompt, which then stays open."""
 
     def __init__(self, entries, width=200):

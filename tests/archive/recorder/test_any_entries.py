@@ -4,16 +4,14 @@ from random import Random
 
 import pytest
 
-from archive.folder import Archive
-from archive.recorder import catching_up
-from archive.recorder.catching_up import caught_up, replay_lines
+from archive.checking import game_json
 from archive.recorder.dialogue import Dialogue
-from archive.recorder.new_game import Setup, write_header
-from archive.recorder.scorebook import Scorebook
+from archive.recorder.evening import Setup, write_header
 from archive.recorder.sitting import Sitting
-from archive.reports import game_json
+from archive.store.folder import Archive
+from archive.store.session import Session
+from engine import parse, replay
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 from tests.archive.recorder.conftest import ScriptedScreen
 
 FITTING = {
@@ -45,7 +43,7 @@ def summary(game):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_entries(game, seed):
     random = Random(seed)
-    book = Scorebook(Archive.around(game), game)
+    book = Session(Archive.around(game), game)
     write_header(book, Setup(list(BUILT_IN)[seed % 3], ("Al", "Bo", "Cy")))
 
     def entries():
@@ -57,7 +55,7 @@ def test_random_entries(game, seed):
 
     def check(screen):
         assert game.read_text(encoding="utf-8").splitlines() == book.lines
-        assert summary(book.game) == summary(replay_lines(book.archive, book.lines))
+        assert summary(book.game) == summary(replay(parse("\n".join(book.lines)), advise=False))
         assert book.game.valid or any("anyway" in prompt for prompt in screen.prompts)
         if screen.suggest:
             screen.suggest(random.choice(ANY_TIME.split("|") + FITTING["turn"].split("|")))
@@ -65,18 +63,3 @@ def test_random_entries(game, seed):
     sitting = Sitting(book, ScriptedScreen(entries()))
     Dialogue(sitting).run()
     assert len(sitting.screen.prompts) > 150
-
-
-@pytest.mark.parametrize("rules", BUILT_IN)
-def test_only_the_end_of_a_game_is_replayed(home, monkeypatch, rules):
-    archive, lines = Archive.around(home), simulate(BUILT_IN[rules], 3, seed=1).splitlines()
-    before, whole = replay_lines(archive, lines[:-1]), replay_lines(archive, lines)
-    replayed = []
-
-    def watched(archive, lines, advise):
-        replayed.extend(line for line in lines if line.startswith("Hand"))
-        return replay_lines(archive, lines, advise=advise)
-
-    monkeypatch.setattr(catching_up, "replay_lines", watched)
-    assert summary(caught_up(archive, before, lines)) == summary(whole)
-    assert len(replayed) == 2 < len(whole.hands)

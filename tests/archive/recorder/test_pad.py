@@ -2,7 +2,7 @@
 
 import pytest
 
-from archive.recorder.new_game import today
+from archive.recorder.evening import today
 from tests.archive.recorder.conftest import play_of
 
 FIRST_HAND = "dad|7|mom|100+50+15|30|450|0|as jk 2c"
@@ -186,3 +186,8 @@ def test_a_likely_slip_in_a_name_is_pointed_out(sit, write):
 def test_giving_up_at_the_first_questions_writes_nothing(sit, home):
     assert "No game was started." in sit("1", path=None).output
     assert not list(home.iterdir())
+
+
+def test_cards_are_valued_as_the_checker_values_them(sit, game):
+    game.write_text("Rules: rummy-500\nHouse: ace = high\nPlayers: Mom, Dad\nHand 1\nOut: Dad\n")
+    assert "A♥ 15 + 2♥ 2 + 2♠ 2 + 2♦ 2 = 21" in sit("ah 2h 2s 2d", players="Mom,Dad", rules="rummy-500").rows

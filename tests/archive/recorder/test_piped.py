@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from archive.record_file import RecordFile
-from archive.recorder.new_game import today
+from archive.recorder.evening import today
+from archive.store.records import RecordFile
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 from tests.archive.recorder.conftest import RUMMY
 
 HEADER = "Rules: hillbilly\nPlayers: Dad, Mom\n"
@@ -76,14 +76,14 @@ def test_mistakes_change_nothing(rummy, game, write, home, arguments, text, caus
 
 def test_an_edit_just_before_the_save_is_kept(rummy, game, monkeypatch):
     game.write_text(HEADER)
-    edits, save = ["> just in time\n"], RecordFile.save
+    edits, save = ["> just in time\n"], RecordFile.saved_as
 
-    def save_after_an_edit(file):
+    def save_after_an_edit(file, lines):
         if edits:
             game.write_text(HEADER + edits.pop())
-        return save(file)
+        return save(file, lines)
 
-    monkeypatch.setattr(RecordFile, "save", save_after_an_edit)
+    monkeypatch.setattr(RecordFile, "saved_as", save_after_an_edit)
     assert rummy("record", game, input="Hand 1\n").exit_code == 0
     assert game.read_text() == HEADER + "> just in time\nHand 1\n"
 

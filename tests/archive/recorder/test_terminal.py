@@ -8,11 +8,11 @@ from random import Random
 import pexpect
 import pytest
 
-from engine.deal import hand_size
 from engine.notation.spelling import spell_move
+from engine.players.simulation import play_game
 from engine.rules import BUILT_IN
-from engine.scoring import Count, caught_seats, played_by
-from engine.simulate import play_game
+from engine.table.deal import hand_size
+from engine.table.scoring import Count, caught_seats, played_by
 from tests.archive.recorder.conftest import play_of
 
 PLAYERS = ("Ada", "Ben", "Cal")

@@ -5,12 +5,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from archive.cli import import_command
-from archive.people import People
-from archive.settings import Settings
 from archive.sheets.choices import Choices, SheetError
 from archive.sheets.drafts import drafts_of
 from archive.sheets.grid import Grid, rows_of
-from archive.sheets.reading import read_sheet
+from archive.sheets.imports import read_sheet
+from archive.store.people import People
+from archive.store.settings import Settings
 from engine.rules import BUILT_IN
 
 NIGHT = "Date,A,B\n1990-12-24,5,10\n1990-12-24,20,0\n1990-12-24,0,35\n"

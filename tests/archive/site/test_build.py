@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from archive.folder import Archive
+from archive.store.folder import Archive
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
-from engine.simulate import simulate
 from tests.tones import published_bytes
 
 GAME = "Title: Christmas\nDate: 1990-12-24\nRules: hillbilly\nPlayers: Mom, Dad\nHand 1\nScore: 100, 50\n"
@@ -105,7 +105,7 @@ def test_a_rebuild_replays_only_what_changed(home, write, rummy, monkeypatch):
     monkeypatch.setattr(Archive, "replay", lambda self, record: replayed.append(record.title) or replay(self, record))
     rummy("build")
     assert replayed == ["Easter"]
-    monkeypatch.setattr("archive.caching.program_stamp", lambda: "a later version")
+    monkeypatch.setattr("archive.store.caches.program_stamp", lambda: "a later version")
     rummy("build")
     assert replayed == ["Easter", "Christmas", "Easter"]
 

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from archive.analysing import analyse_game
+from archive.catalogue.analyses import analyse_game
 from benchmarks._transcriptions import replayed
 
 

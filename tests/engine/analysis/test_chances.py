@@ -2,13 +2,13 @@ from random import Random
 
 import pytest
 
-from archive.analysing import sample_for
+from archive.catalogue.analyses import sample_for
 from benchmarks._game_trials import calibration
 from engine.analysis.chances import chances_from
 from engine.analysis.results import Analysis
-from engine.analysis.sampling import play_sample
+from engine.analysis.samples import play_sample
 from engine.rules import BUILT_IN, with_option
-from engine.scoring import winner_after_hand
+from engine.table.scoring import winner_after_hand
 
 HILLBILLY, DORA = BUILT_IN["hillbilly"], BUILT_IN["dirty-dora"]
 

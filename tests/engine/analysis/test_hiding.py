@@ -1,6 +1,6 @@
 import pytest
 
-from archive.analysing import analyse_game
+from archive.catalogue.analyses import analyse_game
 from benchmarks._game_trials import careless_game, claims, false_moments, with_less_written
 from benchmarks._transcriptions import replayed
 from engine.rules import BUILT_IN

@@ -2,13 +2,13 @@ from random import Random
 
 import pytest
 
-from archive.analysing import sample_for
+from archive.catalogue.analyses import sample_for
 from engine.analysis.luck import deal_features, deal_worth, fit_weights, seen_deal
 from engine.analysis.results import Luck, luck_sentence, total_luck
 from engine.cards import UNKNOWN
-from engine.deal import shuffle_and_deal
-from engine.pack import pack_for
 from engine.rules import BUILT_IN
+from engine.table.deal import shuffle_and_deal
+from engine.table.pack import pack_for
 
 
 @pytest.mark.parametrize("others_seen", [True, False])

@@ -4,19 +4,19 @@ import pytest
 
 from benchmarks._solver_trials import large_position, small_position, solver_agrees
 from benchmarks._transcriptions import replayed
-from engine.analysis import choosing
-from engine.analysis.solver import best_play, way_out
-from engine.play import play
-from engine.position import Phase
 from engine.rules import BUILT_IN
-from engine.scoring import Count
+from engine.table import solver
+from engine.table.play import play
+from engine.table.position import Phase
+from engine.table.scoring import Count
+from engine.table.solver import best_play, way_out
 
 
 def after(*lines, house="target = 500"):
     """The table after some turns of Dirty Dora, in which Mom plays first."""
     game = replayed("\n".join(["Rules: dirty-dora", f"House: {house}", "Players: Mom, Dad", "Hand 1", *lines]))
     assert game.valid, game.problems
-    return game.hands[0].moments[-1].position
+    return game.hands[0].moves[-1].position
 
 
 def test_it_agrees_with_brute_force_under_random_house_rules():
@@ -25,7 +25,7 @@ def test_it_agrees_with_brute_force_under_random_house_rules():
 
 @pytest.mark.parametrize("name", ["hillbilly", "dirty-dora"])
 def test_thirty_cards_with_six_wilds_stay_far_inside_the_budget(name, monkeypatch):
-    monkeypatch.setattr(choosing, "_BUDGET", choosing._BUDGET // 5)
+    monkeypatch.setattr(solver, "_BUDGET", solver._BUDGET // 5)
     for seed in range(5):
         end = start = large_position(Random(seed), BUILT_IN[name])
         plan = best_play(start)
@@ -36,8 +36,8 @@ def test_thirty_cards_with_six_wilds_stay_far_inside_the_budget(name, monkeypatc
 
 
 def test_a_hand_past_the_budget_is_refused(monkeypatch):
-    monkeypatch.setattr(choosing, "_BUDGET", 5)
-    with pytest.raises(choosing.TooHard):
+    monkeypatch.setattr(solver, "_BUDGET", 5)
+    with pytest.raises(solver.TooHard):
         best_play(large_position(Random(1), BUILT_IN["hillbilly"]))
 
 

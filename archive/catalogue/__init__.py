@@ -1,0 +1,1 @@
+"""What the archive holds: summaries of games, the index, statistics and analyses."""

@@ -1,0 +1,299 @@
+"""The pages of one record: its game, and each of its stories. They depend on no other record."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from archive.catalogue.summaries import GameSummary, summarise
+from archive.pages.addresses import game_address, game_slug, numbered, slug
+from archive.pages.charts import Chart, line_chart
+from archive.pages.entries import Entry, EntryMaker
+from archive.pages.frames import hand_frames
+from archive.pages.published import Files, Found, GameCard, Highlight, Published, RulesCard
+from archive.pages.stories import StoryView, stories_of
+from archive.pages.theme import Theme, script
+from archive.store.caches import digest_of_text
+from engine.analysis.results import Analysis, Moment
+from engine.cards import RANK_LETTERS, rank_plural
+from engine.checker.results import HandResult, Replay
+from engine.problems import Problem
+from engine.rules import Rules
+from engine.rules.words import card_values, describe
+from engine.table.moves import EndTurn
+from engine.table.position import Phase
+
+# A game with more to show than this goes on over further pages, so that its first view stays light.
+_MOST_BYTES_OF_HANDS = 130_000
+_MOST_HANDS_ON_A_PAGE = 100
+_MOST_CHART_POINTS = 200
+
+
+@dataclass(slots=True)
+class HandView:
+    result: HandResult
+    entries: list[Entry]
+    problems: list[Problem]
+    remarks: list[Moment]  # those that belong to no entry
+    is_open: bool = False
+    html: Markup = field(default_factory=Markup)
+    page: str = ""
+
+    @property
+    def anchor(self) -> str:
+        return f"h{self.result.number}"
+
+    @property
+    def has_replay(self) -> bool:
+        return bool(self.result.moves)
+
+    @property
+    def has_talk(self) -> bool:
+        return any(entry.kind not in ("turn", "play", "gap") or entry.cue for entry in self.entries)
+
+    @property
+    def wild(self) -> str:
+        return RANK_LETTERS.get(self.result.wild_rank or 0, "")
+
+    @property
+    def wilds(self) -> str:
+        return rank_plural(self.result.wild_rank) if self.result.wild_rank else ""
+
+    @property
+    def floats(self) -> Counter[str]:
+        """How many turns each player ended floating."""
+        ends = (m for m in self.result.moves if type(m.move) is EndTurn and m.position.phase is not Phase.OVER)
+        return Counter(moment.position.players[moment.seat] for moment in ends)
+
+
+class _Place(NamedTuple):
+    page: str
+    anchor: str
+
+    def __str__(self) -> str:
+        return f"{self.page}#{self.anchor}"
+
+
+def game_files(published: Published, analysis: Analysis, theme: Theme) -> tuple[Files, GameCard]:
+    return _GamePages(published, analysis, theme).make()
+
+
+class _GamePages:
+    def __init__(self, published: Published, analysis: Analysis, theme: Theme) -> None:
+        self.published, self.analysis, self.theme = published, analysis, theme
+        self.game = published.game
+        self.as_written = summarise(published.file, self.game)
+        self.title = _title(self.as_written)
+        self.people = theme.settings.people.at_one_table(self.as_written.players, self.as_written.year)
+        self.address = game_address(published.file)
+        self.maker = EntryMaker(published, analysis.moments)
+        self.opening = self.maker.entries(self.game.record.opening, None)
+        self.hands = [self._hand_view(hand) for hand in self.game.hands]
+        self.stories = stories_of(published, theme.settings.people, self.as_written.year)
+        self.shared = {
+            "root": "../",
+            "best": analysis.best,
+            "photo_sizes": published.photo_sizes,
+            "story_addresses": {line: story.address for story in self.stories for line in story.lines},
+        }
+        self.pages = self._paginate()
+        self.places = {entry.line: _Place(self.address, entry.anchor) for entry in self.opening}
+        for hand in self.hands:
+            self.places |= {
+                line.number: _Place(hand.page, hand.anchor)
+                for line in (hand.result.written.heading, *hand.result.written.lines)
+            }
+            self.places |= {entry.line: _Place(hand.page, entry.anchor) for entry in hand.entries}
+
+    def _hand_view(self, hand: HandResult) -> HandView:
+        entries = self.maker.entries(hand.written.lines, hand)
+        shown = {entry.line for entry in entries}
+        problems = [p for p in hand.problems if p.severity != "note" or p.line not in shown]
+        remarks = [r for r in self.maker.remarks_by_hand.get(hand.number, ()) if r.line not in shown]
+        return HandView(hand, entries, problems, remarks)
+
+    def _paginate(self) -> list[list[HandView]]:
+        first_replay = next((hand for hand in self.hands if hand.has_replay), None)
+        pages: list[list[HandView]] = [[]]
+        size = 0
+        for hand in self.hands:
+            hand.is_open = hand is first_replay or hand.has_talk or not hand.has_replay or hand.result.broken
+            cue = self.maker.cues.get(hand.result.written.heading.number)
+            hand.html = self.theme.fragment("parts/hand.html", hand=hand, cue=cue, **self.shared)
+            size += len(hand.html)
+            if pages[-1] and (size > _MOST_BYTES_OF_HANDS or len(pages[-1]) >= _MOST_HANDS_ON_A_PAGE):
+                pages.append([])
+                size = len(hand.html)
+            pages[-1].append(hand)
+            hand.page = numbered(self.address, len(pages))
+        return pages
+
+    def make(self) -> tuple[Files, GameCard]:
+        name = game_slug(self.published.file)
+        rules = _rules_card(self.game, self.as_written)
+        about = {
+            "title": self.title,
+            "game": self.game,
+            "summary": self.as_written,
+            "people": self.people,
+            "rules": rules,
+        }
+        files = {f"games/{name}.rummy.txt": self.published.text.encode("utf-8-sig", errors="replace")}
+        in_hands = {problem for hand in self.game.hands for problem in hand.problems}
+        for number, hands in enumerate(self.pages, 1):
+            replays = {
+                h.anchor: hand_frames(h.result, h.result.opening) for h in hands if h.has_replay and h.result.opening
+            }
+            replay_script = f"games/{name}.{number}.js" if replays else ""
+            if replays:
+                files[replay_script] = script("replays", replays)
+            whole_sheet = len(self.hands) <= _MOST_HANDS_ON_A_PAGE
+            files |= self._page(
+                numbered(self.address, number),
+                "game.html",
+                **about,
+                number=number,
+                pages=[(page[0].page, page[0].result.number, page[-1].result.number) for page in self.pages if page],
+                hands=hands,
+                sheet=(self.hands if number == 1 else []) if whole_sheet else hands,
+                opening=self.opening,
+                stories=self.stories,
+                moments=[(remark, self.places.get(remark.line, self.address)) for remark in self.analysis.best],
+                luck=self.analysis.luck,
+                totals_chart=self._totals_chart(),
+                chances_chart=self._chances_chart(),
+                problems=[p for p in self.game.problems if p.severity != "warning" and p not in in_hands],
+                tapes=self._tapes(hands),
+                replay_script=replay_script,
+                download=f"games/{name}.rummy.txt",
+            )
+        for story in self.stories:
+            files |= self._page(
+                story.address,
+                "story.html",
+                **about,
+                story=story,
+                tapes=self._story_tapes(story),
+                game_page=self.address,
+            )
+        return files, self._card(rules)
+
+    def _page(self, address: str, template: str, **values: Any) -> Files:
+        return self.theme.page(address, template, **self.shared, **values)
+
+    def _totals_chart(self) -> Chart | None:
+        game = self.game
+        hands = [hand for hand in game.hands if hand.finished]
+        hands = hands[::-1][:: len(hands) // _MOST_CHART_POINTS + 1][::-1]
+        series = {p: [game.carried.get(p), *(hand.totals[p] for hand in hands)] for p in game.record.players}
+        labels = ["start", *(str(hand.number) for hand in hands)]
+        return line_chart(series, labels, game.rules.target if game.rules else None) if len(hands) > 1 else None
+
+    def _chances_chart(self) -> Chart | None:
+        chances = self.analysis.chances[-_MOST_CHART_POINTS:]
+        series = {p: [100 * c[p] if c and p in c else None for c in chances] for p in self.game.record.players}
+        return line_chart(
+            series, [str(number) for number in self.analysis.chance_hands[-_MOST_CHART_POINTS:]], unit="%"
+        )
+
+    def _tape(self, name: str, marks: list[dict[str, Any]]) -> dict[str, Any]:
+        sound = self.published.sounds[name]
+        return {"sound": name, "seconds": sound.seconds, "peaks": sound.peaks.hex(), "marks": marks}
+
+    def _tapes(self, hands: list[HandView]) -> list[dict[str, Any]]:
+        marks: dict[str, list[dict[str, Any]]] = {name: [] for name in self.published.sounds}
+        for hand in hands:
+            heading = self.maker.cues.get(hand.result.written.heading.number)
+            if cue := heading or next(
+                (entry.cue for entry in hand.entries if entry.cue and entry.kind != "story"), None
+            ):
+                marks[cue.sound].append({"hand": hand.result.number, "start": cue.start})
+        for story in self.stories:
+            for part in story.parts:
+                marks[part.sound].append({"story": story.title, "start": part.start, "end": part.end})
+        return [self._tape(name, tape_marks) for name, tape_marks in marks.items()]
+
+    def _story_tapes(self, story: StoryView) -> list[dict[str, Any]]:
+        names = dict.fromkeys(part.sound for part in story.parts)
+        marks = {
+            n: [{"story": story.title, "start": p.start, "end": p.end} for p in story.parts if p.sound == n]
+            for n in names
+        }
+        return [self._tape(name, marks[name]) for name in names]
+
+    def _card(self, rules: RulesCard | None) -> GameCard:
+        remarks = dict.fromkeys([*self.analysis.best, *_extremes(self.analysis.moments)])
+        return GameCard(
+            summary=self.as_written.renamed(self.people),
+            title=self.title,
+            rules=rules,
+            stories=[story.card for story in self.stories],
+            has_sound=bool(self.published.sounds),
+            replayed_hands=sum(hand.has_replay for hand in self.hands),
+            highlights=[
+                Highlight(r, self.people.get(r.player, r.player), str(self.places.get(r.line, self.address)))
+                for r in remarks
+            ],
+            luck={self.people[player]: luck for player, luck in self.analysis.luck.items()},
+            found=list(self._found()),
+        )
+
+    def _found(self) -> Iterator[Found]:
+        summary = self.as_written
+        names = dict.fromkeys([*summary.players, *self.people.values()])
+        about = [summary.date, summary.place, summary.rules_title, ", ".join(names)]
+        yield Found(self.address, "Game" if summary.rules else "Tape", self.title, " · ".join(filter(None, about)))
+        in_stories = set()
+        for story in self.stories:
+            yield Found(story.address, "Story", story.title, " · ".join([*story.tellers, *story.topics]))
+            in_stories |= {entry.line for entry in story.transcript}
+            yield from (_found(f"{story.address}#{e.anchor}", story.title, e) for e in story.transcript if e.text)
+        for entry in (*self.opening, *(entry for hand in self.hands for entry in hand.entries)):
+            if entry.kind in ("speech", "note", "photo") and entry.text and entry.line not in in_stories:
+                yield _found(str(self.places[entry.line]), self.title, entry)
+
+
+def _found(address: str, context: str, entry: Entry) -> Found:
+    kind = "Talk" if entry.kind == "speech" else entry.kind.capitalize()
+    return Found(address, kind, context, f"{entry.who}: {entry.text}" if entry.who else entry.text)
+
+
+def _extremes(remarks: tuple[Moment, ...]) -> Iterator[Moment]:
+    """Those that could be in the record book, and each player's best."""
+    for kind, pick in (("float", max), ("haul", max), ("deep-take", min)):
+        if of_kind := [remark for remark in remarks if remark.kind == kind and remark.size]:
+            yield pick(of_kind, key=lambda remark: remark.size)
+    yield from {remark.player: remark for remark in sorted(remarks, key=lambda remark: remark.interest)}.values()
+
+
+def _title(summary: GameSummary) -> str:
+    if summary.title:
+        return summary.title
+    if summary.rules and summary.date:
+        return f"{summary.rules_title}, {summary.date}"
+    return PurePosixPath(summary.file).name.rpartition(".rummy")[0] or summary.file
+
+
+def _rules_card(game: Replay, summary: GameSummary) -> RulesCard | None:
+    house = ", ".join(f"{option} = {value}" for option, value in summary.house.items())
+    return _described(game.rules, house) if game.rules and summary.rules else None
+
+
+@lru_cache(maxsize=64)
+def _described(rules: Rules, house: str) -> RulesCard:
+    name = slug(rules.name) + (f".{digest_of_text(house)[:8]}" if house else "")
+    return RulesCard(
+        rules.title,
+        f"rules/{name}.html",
+        house,
+        describe(rules),
+        card_values(rules),
+        min(rules.most_players, 6),
+        rules.wild_varies,
+    )

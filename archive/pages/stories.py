@@ -1,0 +1,59 @@
+"""The stories on a record's tapes, each with its parts and its transcript."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from archive.pages.addresses import story_address
+from archive.pages.entries import Cue, Entry, cues_of, talk_entry
+from archive.pages.published import Published, StoryCard
+from archive.store.people import People
+from engine.notation.text import fold
+
+_OPENING_LETTERS = 160
+
+
+@dataclass(slots=True)
+class StoryView:
+    title: str
+    address: str
+    lines: list[int] = field(default_factory=list)  # where each part is announced
+    tellers: list[str] = field(default_factory=list)
+    topics: list[str] = field(default_factory=list)
+    parts: list[Cue] = field(default_factory=list)
+    transcript: list[Entry] = field(default_factory=list)
+
+    @property
+    def card(self) -> StoryCard:
+        said = next((entry.text for entry in self.transcript if entry.kind == "speech"), "")
+        opening = said if len(said) <= _OPENING_LETTERS else said[:_OPENING_LETTERS].rsplit(" ", 1)[0] + " …"
+        seconds = sum((part.end or part.start) - part.start for part in self.parts)
+        return StoryCard(self.title, self.address, tuple(self.tellers), tuple(self.topics), seconds, opening)
+
+
+def stories_of(published: Published, people: People, year: int | None) -> list[StoryView]:
+    timeline, cues = published.game.record.timeline, cues_of(published)
+    views = []
+    for story in timeline.stories:
+        tellers = _distinct(people.name_of(name, year) for name in story.items("Told by"))
+        lines = [part.number for part in story.parts]
+        view = StoryView(
+            story.title, story_address(published.file, story.title), lines, tellers, _distinct(story.items("About"))
+        )
+        for part in story.parts:
+            if cue := cues.get(part.number):
+                view.parts.append(cue._replace(end=min(timeline.reach(part)[1], published.sounds[cue.sound].seconds)))
+        talk = dict.fromkeys(line for part in story.parts for line in timeline.talk_in(part))
+        for number, entry in enumerate(filter(None, map(talk_entry, talk)), 1):
+            entry.cue, entry.anchor = cues.get(entry.line), f"n{number}"
+            view.transcript.append(entry)
+        views.append(view)
+    return views
+
+
+def _distinct(items: Iterable[str]) -> list[str]:
+    first: dict[str, str] = {}
+    for item in items:
+        first.setdefault(fold(item), item)
+    return list(first.values())

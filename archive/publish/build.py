@@ -1,0 +1,254 @@
+"""Builds the site: the plan, what is withdrawn, the sound, each record's pages, the other pages, and the audit."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Container, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from archive.audio.copies import Copy, discard_others, playable_copy
+from archive.audio.ffmpeg import BadRecording
+from archive.catalogue.analyses import analyse_game
+from archive.errors import Advice, ArchiveError, Choice, Notice, shown
+from archive.pages.album import album_files
+from archive.pages.game_pages import game_files
+from archive.pages.published import Files, GameCard, Published, Sound
+from archive.pages.theme import Theme
+from archive.publish.audit import Auditor
+from archive.publish.plan import Plan, Tape, make_plan
+from archive.publish.redaction import RecordPlan, clear, record_plan, redact_settings, sound_name
+from archive.publish.site_folder import SiteFolder
+from archive.publish.withdrawal import audit, names_no_longer_hidden, other_site_warnings, withdraw
+from archive.store.caches import digest_of_text, recall, remember
+from archive.store.files import locked
+from archive.store.folder import RECORD_ENDINGS, Archive, file_stamp, root_of
+from archive.store.settings import SETTINGS_NAME
+from archive.store.sites import is_built_site, refuse_inside_site
+
+Progress = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
+
+# Starting processes costs more than it saves on fewer records than this.
+_FEWEST_SHARED_OUT = 12
+_MOST_PROCESSES = 8
+
+
+class Built(NamedTuple):
+    published: int
+    withheld: int
+    notices: list[Notice]
+
+
+class _Job(NamedTuple):
+    source: str
+    plan: RecordPlan
+    sounds: dict[str, Sound]
+
+
+class _Made(NamedTuple):
+    """What is remembered of a record's pages, so that they need not be made again."""
+
+    source: str
+    card: GameCard | None
+    notices: list[Notice]
+    stamps: dict[str, str]  # of each of its files in the site
+
+
+def chosen_for_building(folder: Path | None) -> tuple[Archive, Path | None]:
+    """Return the archive that a folder belongs to, and the folder itself if that is only a part of the archive."""
+    root = _root_for(folder)
+    refuse_inside_site(root)
+    archive, named = Archive(root), Path(os.path.normpath((folder or root).absolute()))
+    if not (root / SETTINGS_NAME).exists():
+        archive = replace(archive, wider=_archive_around(root))
+    return archive, None if named == root else named
+
+
+def default_site(folder: Path | None) -> Path:
+    """Return the archive's own site from anywhere inside the archive, and from outside it one in this folder."""
+    root = _root_for(folder)
+    return Path(os.path.relpath(root / "site")) if Path.cwd().is_relative_to(root) else Path("site")
+
+
+def _root_for(folder: Path | None) -> Path:
+    root = root_of(folder or Path())
+    if folder or (root / SETTINGS_NAME).exists() or is_built_site(root / "site"):
+        return root
+    return next((around for around in root.parents if _has_been_built(around)), root)
+
+
+def _has_been_built(folder: Path) -> bool:
+    return (folder / ".rummy").is_dir() and is_built_site(folder / "site")
+
+
+def _archive_around(root: Path) -> Path | None:
+    """With no settings to mark its top, a folder is part of the current one if that is plainly an archive too."""
+    here = Path.cwd()
+    is_an_archive = (here / ".rummy").is_dir() or any(any(here.glob(f"*{ending}")) for ending in RECORD_ENDINGS)
+    return here if here in root.parents and is_an_archive else next(filter(_has_been_built, root.parents), None)
+
+
+def build(archive: Archive, output: Path, progress: Progress, only: Path | None = None) -> Built:
+    """If this raises, the site is unfinished and must not be uploaded."""
+    if archive.root.resolve().is_relative_to(output.resolve()):
+        raise ArchiveError(
+            Advice(
+                f"{shown(output)} holds the archive itself; give the site a folder of its own with ", Choice("output")
+            )
+        )
+    with locked(archive.root, "build", wait=600), locked(output, "site", wait=600):
+        site = SiteFolder(output)
+        plan = make_plan(archive, only)
+        public = replace(archive, settings=redact_settings(archive.settings, plan.names))
+        cache = _PageCache(archive, site)
+        sources = _sources(plan, public)
+        sounds = {f"sound/{sound_name(tape)}" for tape in plan.tapes if tape.is_published}
+        assets = {address for address in site.built if address.startswith("assets/")}
+        withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
+        heard = _publish_sound(archive, plan, site, progress)
+        if len(heard) < len(sounds):
+            sources = _sources(plan, public)  # A tape has failed, so its records go without it.
+            withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
+        jobs = [
+            _Job(source, record, {side.sound: heard[side.sound] for side in record.sides if side.sound})
+            for source, record in sources.items()
+        ]
+        maker = _PageMaker(public)
+        made = _publish_records(maker, jobs, cache, progress)
+        cards = [pages.card for pages in made if pages.card]
+        for files in album_files(cards, maker.theme):
+            site.write(files)
+        site.finish()
+        audit(auditor := Auditor(plan), site)
+        warnings = [*names_no_longer_hidden(plan, is_built=True), *other_site_warnings(auditor, output)]
+    notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *warnings]
+    return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices)
+
+
+def _sources(plan: Plan, public: Archive) -> dict[str, RecordPlan]:
+    """Return the records to publish, each under a key that changes if anything more of it could be private."""
+    records = (record_plan(plan, entry) for entry in plan.entries if entry.is_published)
+    return {digest_of_text(public.settings.source, repr(record)): record for record in records}
+
+
+class _PageCache:
+    """The pages that the last build of a site made from each record."""
+
+    def __init__(self, archive: Archive, site: SiteFolder) -> None:
+        self.site = site
+        self.path = archive.derived / "pages" / digest_of_text(str(site.path.resolve()))
+        self.known: dict[str, _Made] = recall(self.path) or {}
+        self.intact = {
+            key: pages
+            for key, pages in self.known.items()
+            if all(file_stamp(site.path / address) == stamp for address, stamp in pages.stamps.items())
+        }
+
+    def still_right(self, sources: Container[str]) -> Iterator[str]:
+        return (address for pages in self.intact.values() if pages.source in sources for address in pages.stamps)
+
+
+def _cores() -> int:
+    return min(
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, _MOST_PROCESSES
+    )
+
+
+def _publish_sound(archive: Archive, plan: Plan, site: SiteFolder, progress: Progress) -> dict[str, Sound]:
+    folder = archive.derived / "sound"
+    tapes = [(tape, tape.recording) for tape in plan.tapes if tape.is_published and tape.recording]
+    discard_others(folder, {sound_name(tape) for tape, _ in tapes})
+    to_do = sum(recording.seconds for tape, recording in tapes if not (folder / sound_name(tape)).exists())
+    sounds = {}
+    with progress("Preparing sound", to_do) as advance, ThreadPoolExecutor(_cores()) as threads:
+
+        def prepare(tape: Tape) -> Copy | None:
+            try:
+                return playable_copy(tape.recording, tape.edits, folder, advance) if tape.recording else None
+            except BadRecording as bad:
+                tape.withheld = str(bad)
+                return None
+
+        for (tape, recording), copy in zip(tapes, threads.map(prepare, [tape for tape, _ in tapes]), strict=True):
+            if copy is None:
+                plan.notices.append(Notice(f"{tape.withheld}; that sound is left out", "error"))
+            else:
+                site.copy(f"sound/{copy.path.name}", copy.path)
+                sounds[copy.path.name] = Sound(recording.seconds, copy.peaks)
+    return sounds
+
+
+class _PageMaker:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.theme = Theme(archive.settings, archive.root / "templates")
+
+    def make(self, job: _Job) -> tuple[Files, GameCard | None, list[Notice]]:
+        redacted, pictures, notices, _ = clear(job.plan)
+        if redacted is None:
+            return {}, None, notices
+        game = self.archive.replay(redacted.record)
+        notices += (Notice.of(job.plan.path, problem) for problem in game.problems if problem.severity == "error")
+        sizes = {picture.name: picture.size for picture in pictures}
+        published = Published(job.plan.name, game, redacted.text, job.sounds, sizes)
+        files, card = game_files(published, analyse_game(game, self.archive.derived), self.theme)
+        for picture in pictures:
+            files |= {f"photos/{picture.name}": picture.large, f"photos/small/{picture.name}": picture.small}
+        return files, card, notices
+
+
+def _publish_records(maker: _PageMaker, jobs: list[_Job], cache: _PageCache, progress: Progress) -> list[_Made]:
+    site = cache.site
+    setting = maker.theme.stamp()
+    keys = [digest_of_text(setting, job.source, repr(job.sounds)) for job in jobs]
+    made = {key: cache.intact[key] for key in keys if key in cache.intact}
+    site.keep({address for pages in made.values() for address in pages.stamps})
+    to_do = {key: job for key, job in zip(keys, jobs, strict=True) if key not in made}
+    with progress("Making pages", len(to_do)) as advance:
+        for key, (files, card, notices) in zip(to_do, _make_all(maker, list(to_do.values())), strict=True):
+            site.write(files)
+            stamps = {address: file_stamp(site.path / address) for address in files}
+            made[key] = _Made(to_do[key].source, card, notices, stamps)
+            advance(1)
+    if made.keys() != cache.known.keys() or to_do:
+        remember(cache.path, made)
+    return [made[key] for key in keys]
+
+
+def _make_all(maker: _PageMaker, jobs: Sequence[_Job]) -> Iterator[tuple[Files, GameCard | None, list[Notice]]]:
+    if len(jobs) < _FEWEST_SHARED_OUT or _cores() == 1:
+        yield from map(maker.make, jobs)
+        return
+    # Spawned on every system, because a forked process would share the build's lock.
+    like_this_one = maker.archive, gc.get_threshold()[0]
+    workers = ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), _start_worker, like_this_one)
+    try:
+        yield from workers.map(_work, jobs, chunksize=4)
+    finally:
+        workers.shutdown(cancel_futures=True)
+
+
+_worker: list[_PageMaker] = []
+
+
+def _start_worker(archive: Archive, gc_threshold: int) -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    gc.set_threshold(gc_threshold)
+    _worker.append(_PageMaker(archive))
+
+
+def _work(job: _Job) -> tuple[Files, GameCard | None, list[Notice]]:
+    return _worker[0].make(job)

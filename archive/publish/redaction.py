@@ -1,0 +1,225 @@
+"""A record and the settings with everything private taken out. What is left is all that the site is ever given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from archive.audio.copies import copy_name
+from archive.errors import ArchiveError, Notice, shown
+from archive.publish.photos import Picture, picture_from
+from archive.publish.plan import Plan, Planned, Tape, withheld_notice
+from archive.store.caches import digest_of_text
+from archive.store.files import UnreadableFile
+from archive.store.folder import file_stamp
+from archive.store.media import MediaNotFound, find_media
+from archive.store.records import read_record
+from archive.store.requests import fault_of
+from archive.store.settings import Settings
+from engine.notation.lines import layout_of
+from engine.notation.record import Record, parse
+from engine.notation.spelling import spell_line
+from engine.notation.statements import BLEEP, Audio, Line, Photo, Private, Publish, Speech
+from engine.notation.timeline import Stretch, merged, touches
+from engine.privacy.marks import Reason, audible_warning, marks_of
+from engine.privacy.names import Hider
+from engine.privacy.withheld import Silences, doubt_warnings, outside, withheld_lines
+from engine.problems import Problem
+from engine.rules import BUILT_IN
+
+
+class SidePlan(NamedTuple):
+    """How one side of a record is published."""
+
+    sound: str = ""  # the published file's name; empty if there is none
+    silences: Silences = Silences()
+    bleeps: tuple[Stretch, ...] = ()
+
+
+class Redacted(NamedTuple):
+    """The lines keep their numbers, so that a problem can be reported against the original."""
+
+    record: Record
+
+    @property
+    def text(self) -> str:
+        """With no gaps to show where something was."""
+        return re.sub(r"\n{3,}", "\n\n", "".join(
+            line.text.rstrip() + "\n" for line in self.record.lines if line.text != _GONE
+        )).strip() + "\n"  # fmt: skip
+
+
+# Stands in for a line that was taken out, and reads as a blank one.
+_GONE = "\t"
+
+
+def redact(
+    record: Record,
+    withheld: Container[int],
+    plans: Sequence[SidePlan],
+    hider: Hider | None,
+    publish_photo: Callable[[Line, Photo], str | None],
+) -> Redacted:
+    """`publish_photo` is called for each photo that stays, and gives its published name, or None if it is unusable."""
+
+    def public(line: Line, side: int, plan: SidePlan) -> Line | None:
+        says = line.says
+        if line.number in withheld or says is BLEEP or isinstance(says, Private | Publish):
+            return None
+        if isinstance(says, Audio):
+            says = Audio(plan.sound or f"unpublished-{side}")
+        elif isinstance(says, Photo):
+            if not (name := publish_photo(line, says)):
+                return None
+            says = Photo(name, says.caption)
+        is_silent = line.time and touches([*plan.silences.private, *plan.silences.outside_stories], line.time.start)
+        says = hider.statement(says) if hider and says else says
+        is_as_it_was = says is line.says and not is_silent and not line.mark
+        return line if is_as_it_was else line._replace(says=says, time=None if is_silent else line.time, mark="")
+
+    texts = [
+        _text_of(line, public(line, side.number, plan))
+        for side, plan in zip(record.timeline.sides, plans, strict=True)
+        for line in side.lines
+    ]
+    unchanged = all(text == line.text for text, line in zip(texts, record.lines, strict=True))
+    return Redacted(record if unchanged else parse("\n".join(texts) + "\n"))
+
+
+def _text_of(line: Line, public: Line | None) -> str:
+    if public is None:
+        return _GONE
+    if public != line:
+        return spell_line(public._replace(remark=""))
+    if line.remark:
+        return line.text[: layout_of(line.text).remark].rstrip() or _GONE
+    return line.text
+
+
+def redact_settings(settings: Settings, names: Sequence[str]) -> Settings:
+    hider = Hider(names)
+    own_rules = (
+        replace(rules, name=hider.text(name), title=hider.text(rules.title))
+        for name, rules in settings.rule_sets.items()
+        if name not in BUILT_IN
+    )
+    default = settings.default_rules
+    return replace(
+        settings,
+        title=hider.text(settings.title),
+        default_rules=default if default is None or default in BUILT_IN else hider.text(default),
+        rule_sets={**BUILT_IN, **{rules.name: rules for rules in own_rules}},
+        people=settings.people.without_hidden(hider),
+        source=digest_of_text(settings.source, *names),
+    )
+
+
+class RecordPlan(NamedTuple):
+    """All that publishing a record depends on, so it is also the key to a cached copy of its pages."""
+
+    path: Path
+    stamp: str
+    name: str
+    sides: tuple[SidePlan, ...]
+    photos: Mapping[str, tuple[Path, str] | str]  # each one's place and stamp, or why it cannot be used
+    names: tuple[str, ...]  # those that are hidden
+    words: tuple[str, ...] | None  # if its twins keep words back, the only ones that it may publish
+    game_withheld: bool
+
+
+class Cleared(NamedTuple):
+    """`redacted` is None if the record turns out to be one to withhold."""
+
+    redacted: Redacted | None
+    pictures: list[Picture]
+    notices: list[Notice]
+    withheld: list[tuple[Line, Reason]]
+
+
+def sound_name(tape: Tape) -> str:
+    return copy_name(tape.recording, tape.edits) if tape.recording and tape.is_published else ""
+
+
+def record_plan(plan: Plan, entry: Planned) -> RecordPlan:
+    sides = tuple(SidePlan(sound_name(tape), tape.unheard, merged(tape.bleeps)) for tape in entry.tapes)
+    photos: dict[str, tuple[Path, str] | str] = {}
+    for name in entry.requests.photos:
+        try:
+            path = find_media(plan.archive, entry.path, name)
+            photos[name] = path, file_stamp(path)
+        except MediaNotFound as missing:
+            photos[name] = str(missing)
+    return RecordPlan(
+        entry.path,
+        entry.stamp,
+        entry.name,
+        sides or (SidePlan(),),
+        photos,
+        plan.names,
+        entry.words,
+        entry.game_withheld,
+    )
+
+
+def read_as_planned(plan: RecordPlan) -> Record:
+    record = read_record(plan.path)
+    if file_stamp(plan.path) != plan.stamp:
+        raise ArchiveError(f"{shown(plan.path)} changed while the site was being built; build it again")
+    return record
+
+
+def withheld_by(plan: RecordPlan, record: Record) -> dict[int, Reason]:
+    """Return the lines of a record that the plan withholds."""
+    marks = marks_of(record)
+    marks.game = marks.game or int(plan.game_withheld)
+    if plan.words is not None:
+        marks.lines = dict.fromkeys(outside(record, set(plan.words)), Reason.IN_TWIN) | marks.lines
+    return withheld_lines(record, marks, [side.silences for side in plan.sides])
+
+
+def clear(plan: RecordPlan) -> Cleared:
+    record = read_as_planned(plan)
+    if fault := fault_of(record):
+        return Cleared(None, [], [withheld_notice(plan.path, fault)], [])
+    withheld = withheld_by(plan, record)
+    hider = _hider(plan.names) if plan.names or any("[[" in line.text for line in record.lines) else None
+    warnings = [*doubt_warnings(record, withheld), *(_names_heard(plan, record, withheld, hider) if hider else ())]
+    notices = [Notice.of(plan.path, warning) for warning in warnings]
+    pictures: list[Picture] = []
+
+    def publish_photo(line: Line, photo: Photo) -> str | None:
+        found = plan.photos[photo.file]
+        try:
+            if isinstance(found, str):
+                cause = found
+            else:
+                pictures.append(picture_from(found[0]))
+                return pictures[-1].name
+        except UnreadableFile as unreadable:
+            cause = f"{photo.file}: {unreadable.cause}"
+        notices.append(Notice(f"{cause}; that photo is left out", "note", str(plan.path), line.number))
+        return None
+
+    redacted = redact(record, withheld, plan.sides, hider, publish_photo)
+    if not redacted.record.has_key:
+        return Cleared(None, [], [*notices, Notice("nothing is left of this to publish", "note", str(plan.path))], [])
+    if fault := fault_of(redacted.record):
+        return Cleared(None, [], [withheld_notice(plan.path, fault)], [])
+    return Cleared(redacted, pictures, notices, [(record.lines[at - 1], why) for at, why in sorted(withheld.items())])
+
+
+_hider = lru_cache(maxsize=1)(Hider)
+
+
+def _names_heard(plan: RecordPlan, record: Record, withheld: Mapping[int, Reason], hider: Hider) -> Iterator[Problem]:
+    """Yield a warning for each name that is hidden somewhere else, and is said aloud here."""
+    for side, published in zip(record.timeline.sides, plan.sides, strict=True):
+        for line, _, _ in side.timed() if published.sound else ():
+            if isinstance(line.says, Speech) and line.number not in withheld and "[[" not in line.says.text:
+                reach = record.timeline.reach(line)
+                if hider.text(line.says.text) != line.says.text and not touches(published.bleeps, *reach):
+                    yield audible_warning(line, reach)

@@ -1,1 +1,0 @@
-"""The static site. It is made only from what `archive.publication` lets through."""

@@ -1,0 +1,1 @@
+"""The archive on disk: its folder, settings, people, records, editing session, media and caches."""

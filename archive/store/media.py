@@ -1,0 +1,78 @@
+"""Finds the tapes and photos that records name, and remembers what is known of them."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+
+from archive.errors import ArchiveError
+from archive.store.files import first_free, replacing
+from archive.store.folder import Archive, loose_name
+
+
+class MediaNotFound(ArchiveError):
+    pass
+
+
+def find_media(archive: Archive, record: Path, name: str) -> Path:
+    """The file that a record means. It has to lie inside the archive, or in a folder that the settings list."""
+    parts = PureWindowsPath(name).parts if "\\" in name else Path(name).parts
+    extra = archive.settings.media_folders
+    root = archive.root if record.absolute().is_relative_to(archive.root) else archive.surroundings
+    for folder in (record.absolute().parent, root / "audio", *extra, root / "photos", root):
+        if found := _in_folder(folder, parts):
+            if not is_inside(archive, found):
+                raise MediaNotFound(
+                    f"'{name}' is outside the archive; move it in, or list its folder under media-folders"
+                )
+            return found
+    raise MediaNotFound(f"there is no file '{name}' beside the record or in the archive's audio folder")
+
+
+def is_inside(archive: Archive, path: Path) -> bool:
+    folders = (archive.surroundings, *archive.settings.media_folders)
+    return any(path.resolve().is_relative_to(folder.resolve()) for folder in folders)
+
+
+def _in_folder(folder: Path, parts: tuple[str, ...]) -> Path | None:
+    """Letter case and accents' spelling may differ, as they can once an archive has moved between computers."""
+    try:
+        for part in parts:
+            exact = folder / part
+            alike = (
+                []
+                if exact.exists()
+                else [entry for entry in folder.iterdir() if loose_name(entry.name) == loose_name(part)]
+            )
+            folder = alike[0] if len(alike) == 1 else exact
+        return folder.resolve() if folder.is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
+def brought_in(archive: Archive, source: Path, folder: str, stem: str, numbered: str = "-{}") -> Path:
+    """Return a file's place in the archive, copying it to a folder there if need be, and never over another file."""
+    if is_inside(archive, source):
+        return source.resolve()
+    home = archive.root / folder
+
+    def is_free(name: str) -> bool:
+        return not os.path.lexists(home / name) or filecmp.cmp(source, home / name, shallow=False)
+
+    target = home / first_free(stem, source.suffix, is_free, numbered)
+    if not target.exists():
+        with replacing(target) as unfinished:
+            shutil.copy2(source, unfinished)
+    return target.resolve()
+
+
+def name_for(archive: Archive, record: Path, file: Path) -> str:
+    """Return the shortest name by which a record finds this very file."""
+    for depth in range(1, len(file.parts)):
+        with suppress(MediaNotFound):
+            if find_media(archive, record, name := "/".join(file.parts[-depth:])) == file:
+                return name
+    return file.as_posix()

@@ -1,0 +1,37 @@
+"""The files that ship with the program."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def _shipped(in_wheel: str, in_checkout: str) -> Path:
+    return _PACKAGE / in_wheel if (_PACKAGE / in_wheel).is_dir() else _PACKAGE.parent / in_checkout
+
+
+TEMPLATES = _shipped("templates", "templates")
+SAMPLE = _shipped("sample", "recordings")
+
+
+def _modules() -> list[Path]:
+    return [path for package in (_PACKAGE, _PACKAGE.parent / "engine") for path in sorted(package.rglob("*.py"))]
+
+
+def program_files() -> list[Path]:
+    """Return the files that all of a site's own wording comes from."""
+    speaking = (path for path in _modules() if not {"privacy", "recorder", "sheets", "cli"} & set(path.parts[-2:]))
+    return [*speaking, *filter(Path.is_file, (TEMPLATES / "site").rglob("*"))]
+
+
+@cache
+def program_stamp() -> str:
+    """Changes whenever the program does, so that nothing derived by another version is trusted."""
+    import hashlib  # Checking a record needs no cache, and start-up time matters.
+
+    digest = hashlib.sha256()
+    for path in _modules():
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,50 @@
+"""One hand, as the makers of moments see it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.analysis.results import Kind, Moment
+from engine.cards import JOKER, Card
+from engine.checker.results import HandResult
+from engine.rules import Rules
+from engine.table.pack import Pack, pack_for
+from engine.wording import listed
+
+_CARDS_IN_A_GOOD_HAND = 10
+
+
+class Account:
+    def __init__(self, rules: Rules, result: HandResult) -> None:
+        self.result, self.rules = result, rules
+        self.facts = result.facts
+        self.players = self.facts.seats
+        self.pack = pack_for(rules, len(self.players), result.wild_rank)
+        self.moments: list[Moment] = []
+
+    @property
+    def ended(self) -> bool:
+        """Whether the turns are replayed to the hand's end."""
+        return self.result.checked == "replayed"
+
+    def say(self, kind: Kind, line: int, seat: int, text: str, interest: float, size: int = 0) -> None:
+        self.moments.append(Moment(kind, self.result.number, line, self.players[seat], text, round(interest, 1), size))
+
+    def weight(self, points: int) -> float:
+        """How much some points matter under these rules, from 0 towards 1. A good hand's worth is a half."""
+        return abs(points) / (abs(points) + _good_hand(self.pack))
+
+
+@lru_cache(maxsize=256)
+def _good_hand(pack: Pack) -> float:
+    points = sum(value * pack.copies(card) for card, value in pack.values.items())
+    return max(_CARDS_IN_A_GOOD_HAND * points / pack.size, 1)
+
+
+def named(cards: Sequence[Card]) -> str:
+    """Known cards, for a sentence: "2 jokers and the A♠ A♥"."""
+    jokers = cards.count(JOKER)
+    others = " ".join(str(card) for card in cards if card is not JOKER)
+    parts = ["a joker" if jokers == 1 else f"{jokers} jokers"] if jokers else []
+    return listed([*parts, f"the {others}"] if others else parts)

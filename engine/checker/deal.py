@@ -1,0 +1,186 @@
+"""Checks a hand's deal as it is written, and sets the table for the first turn."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.cards import JOKER, RANK_FACES, UNKNOWN, Card, rank_plural
+from engine.checker.facts import Facts, Said
+from engine.checker.findings import Broken, Failure, excused, impossible
+from engine.notation.statements import Dealt, Line
+from engine.problems import Code, Illegal, Problem
+from engine.rules import Rules
+from engine.table.deal import DEAL_ON_FACES, hand_size, opening
+from engine.table.holding import Holding
+from engine.table.pack import pack_for
+from engine.table.position import Position
+from engine.table.whereabouts import check_copies
+from engine.wording import counted, listed
+
+
+class DealRead(NamedTuple):
+    wild_rank: int | None = None
+    wild_known: bool = False
+    position: Position | None = None  # None if the hand cannot be replayed, for want of what `missing` names
+    missing: str = ""
+    problems: Sequence[Problem] = ()
+    failure: Failure | None = None
+
+
+def read_deal(rules: Rules, facts: Facts, dealer: int | None) -> DealRead:
+    if dealer is not None:
+        return _DealReader(rules, facts, dealer).read()
+    if not facts.dealt:
+        return _DealReader(rules, facts, 0).read()._replace(position=None)
+    # Nobody says who dealt, so the deal only has to be right for someone. Whoever is listed first probably led.
+    likeliest, players = next(iter(facts.dealt)) - 1, len(facts.seats)
+    trials = [_DealReader(rules, facts, (likeliest + offset) % players).read() for offset in range(players)]
+    read = [trial for trial in trials if not trial.failure]
+    if not read:
+        return DealRead(failure=trials[0].failure)
+    wilds = {(deal.wild_rank, deal.wild_known) for deal in read}
+    rank, known = wilds.pop() if len(wilds) == 1 else (None, False)
+    return DealRead(rank, known, problems=min((deal.problems for deal in read), key=len))
+
+
+class _DealReader:
+    def __init__(self, rules: Rules, facts: Facts, dealer: int) -> None:
+        self.rules, self.facts, self.dealer = rules, facts, dealer
+        self.notes: list[Problem] = []
+        self.players = len(facts.seats)
+        self.first = (dealer + 1) % self.players
+        self.hands: dict[int, list[Card]] = {}
+        self.uncounted: list[str] = []
+
+    def read(self) -> DealRead:
+        try:
+            return self._read()
+        except Broken as broken:
+            return DealRead(problems=self.notes, failure=broken.failure)
+
+    def _refuse(self, line: Line, message: str) -> None:
+        self.notes.append(excused(line, Code.BAD_DEAL, message))
+
+    def _read(self) -> DealRead:
+        facts = self.facts
+        for seat in dict.fromkeys([*facts.dealt, *range(self.players)]):
+            self.hands[seat] = self._cards(seat)
+        wild_rank, wild_known = self._wild()
+        upcard = self._upcard()
+        pack = pack_for(self.rules, self.players, wild_rank)
+        position = opening(pack, facts.seats, self.dealer, [self.hands[seat] for seat in range(self.players)], upcard)
+        if facts.dealt or facts.upcard or facts.turns:
+            self._check_pack(position)
+        missing = [f"the face-up card of {listed(self.uncounted)}"] if self.uncounted else []
+        missing += [] if wild_known else ["the wild rank"]
+        return DealRead(wild_rank, wild_known, None if missing else position, ", or ".join(missing), self.notes)
+
+    def _line_of(self, seat: int) -> Line:
+        return self.facts.dealt[seat].line if seat in self.facts.dealt else self.facts.heading
+
+    def _cards(self, seat: int) -> list[Card]:
+        player = self.facts.seats[seat]
+        dealt = self.facts.dealt[seat].value if seat in self.facts.dealt else Dealt(player, (), ())
+        cards, after = list(dealt.cards), list(dealt.after_dots or ())
+        finds_wild = seat == self.first and self.rules.wild == "dealt"
+        size = hand_size(self.rules, self.players, cards[0] if cards else UNKNOWN)
+        if size is None:
+            self.uncounted.append(player)
+            return cards + ([] if dealt.after_dots is None else [UNKNOWN, *after])
+        if dealt.after_dots is not None:
+            if finds_wild and not after and (len(cards) < size or not cards[-1].faces & ~DEAL_ON_FACES):
+                after = [UNKNOWN]
+            cards += [UNKNOWN] * (size - len(cards) - (min(len(after), 1) if finds_wild else len(after))) + after
+        if fault := self._fault(cards, size, finds_wild):
+            if dealt.after_dots is not None:
+                raise impossible(self._line_of(seat), Code.BAD_DEAL, f"{player} {fault}")
+            self._refuse(self._line_of(seat), f"{player} {fault}")
+        elif finds_wild:
+            cards[size - 1 : -1] = [card.narrowed(DEAL_ON_FACES) for card in cards[size - 1 : -1]]
+            cards[-1] = cards[-1].narrowed(~DEAL_ON_FACES)
+        return cards
+
+    def _fault(self, cards: list[Card], size: int, finds_wild: bool) -> str:
+        due = f"{size} cards" + (f" with the {cards[0]} face up" if self.rules.deal == "turn-up" else "")
+        if len(cards) < size or (len(cards) > size and not finds_wild):
+            return f"should be dealt {due}, not {len(cards)}"
+        if finds_wild:
+            if stop := next((card for card in cards[size - 1 : -1] if not card.faces & DEAL_ON_FACES), None):
+                return (
+                    f"should be dealt {due}, and more only while an ace or a joker turns up, so none after the {stop}"
+                )
+            if not cards[-1].faces & ~DEAL_ON_FACES:
+                return f"turns up the {cards[-1]}, which cannot be the wild rank, so should be dealt another card"
+        return ""
+
+    def _wild(self) -> tuple[int | None, bool]:
+        """The wild rank, and whether it is known. Also learns the rank of the card that decided it."""
+        rules, said = self.rules, self.facts.wild
+        seat, at = (self.first, -1) if rules.wild == "dealt" else (self.dealer, 0)
+        shown = self.hands[seat][at] if rules.wild_varies else None
+        if shown is None:
+            due, known = rules.wild if isinstance(rules.wild, int) else None, True
+        else:
+            due, known = None if shown is JOKER else shown.rank or None, bool(shown.rank)
+        if said is None or said.value == "?":
+            return due, known
+        noted = said.value if isinstance(said.value, int) else None
+        noted_faces = RANK_FACES[noted] if noted else JOKER.faces
+        if known and noted != due:
+            line = max(said.line, self._line_of(seat), key=lambda line: (line.sic, line.number)) if shown else said.line
+            why = f"the {shown} was turned up, so" if shown else "under these rules"
+            self._refuse(line, f"{why} {_wilds(due)} are wild, not {_wilds(noted)}")
+        elif not known and rules.wild == "dealt" and noted_faces & DEAL_ON_FACES:
+            self._refuse(said.line, "the deal goes on past an ace or a joker, so neither is the wild")
+        elif shown:
+            self.hands[seat][at] = shown.narrowed(noted_faces)
+        return noted, True
+
+    def _upcard(self) -> Card | None:
+        said = self.facts.upcard
+        if said is None:
+            return UNKNOWN if self.rules.upcard == "yes" else None
+        if self.rules.upcard == ("no" if said.value else "yes"):
+            turned = "no card is" if said.value else "a card is always"
+            self._refuse(said.line, f"under these rules {turned} turned up to start the pile")
+        return said.value
+
+    def _check_pack(self, dealt: Position) -> None:
+        """Deals again a line at a time, to find the line at which the pack runs short."""
+        if _plainly_fits_the_pack(dealt):
+            return
+        position = dealt.copy()
+        position.hands, position.pile = (Holding(),) * self.players, ()
+        parts: list[Said[int | None]] = [Said(self._line_of(seat), seat) for seat in self.hands]
+        if self.facts.upcard:
+            parts.append(Said(self.facts.upcard.line, None))
+        parts.sort(key=lambda part: part.line.number)
+        for line, seat in parts:
+            if seat is None:
+                position.pile = dealt.pile
+            else:
+                position.set_hand(seat, dealt.hands[seat])
+            try:
+                for card in dict.fromkeys(dealt.pile if seat is None else self.hands[seat]):
+                    check_copies(position, card)
+            except Illegal as illegal:
+                raise Broken(Failure(line, illegal, 0, position)) from None
+        dealt.suitless_ranks = position.suitless_ranks
+        if dealt.stock < 0:
+            needs = counted(dealt.pack.size - dealt.stock, "card")
+            raise impossible(
+                parts[-1].line, Code.BAD_DEAL, f"this deal needs {needs}, and the pack has {dealt.pack.size}"
+            )
+
+
+def _plainly_fits_the_pack(dealt: Position) -> bool:
+    named = Counter([card for cards in (dealt.pile, *(hand.cards for hand in dealt.hands)) for card in cards])
+    del named[UNKNOWN]
+    pack = dealt.pack
+    return dealt.stock >= 0 and all(card.known and count <= pack.copies(card) for card, count in named.items())
+
+
+def _wilds(rank: int | None) -> str:
+    return rank_plural(rank) if rank else "only jokers"
