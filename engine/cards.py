@@ -15,6 +15,12 @@ SUIT_WORDS = dict(zip(SUITS, ["spades", "hearts", "diamonds", "clubs"], strict=T
 
 RANK_FACES = {rank: 0b1111 << 4 * (rank - 1) for rank in RANKS} | {JOKER_RANK: 1 << 52}
 ALL_FACES = (1 << 53) - 1
+# All keys are lower case.
+_SHORT_RANKS = {letter.lower(): rank for rank, letter in RANK_LETTERS.items()} | {"t": 10}
+_OUTLINE_SYMBOLS = dict(zip(SUITS, "♤♡♢♧", strict=True))
+_SHORT_SUITS = {mark: s for s in SUITS for mark in (s.lower(), SUIT_SYMBOLS[s], _OUTLINE_SYMBOLS[s])} | {"?": ""}
+RANK_NAMES = _SHORT_RANKS | {word: rank for rank, word in RANK_WORDS.items()} | {"deuce": 2, "trey": 3}
+SUIT_NAMES = {name: suit for suit, word in SUIT_WORDS.items() for name in (word, word[:-1])}
 
 
 class Card:
@@ -91,18 +97,11 @@ JOKER = card_of(JOKER_RANK)
 DECK = tuple(card_of(rank, suit) for rank in RANKS for suit in SUITS)
 
 
-# All keys are lower case.
-_SHORT_RANKS = {letter.lower(): rank for rank, letter in RANK_LETTERS.items()} | {"t": 10}
-_OUTLINE_SYMBOLS = dict(zip(SUITS, "♤♡♢♧", strict=True))
-_SHORT_SUITS = {mark: s for s in SUITS for mark in (s.lower(), SUIT_SYMBOLS[s], _OUTLINE_SYMBOLS[s])} | {"?": ""}
-
-RANK_NAMES = _SHORT_RANKS | {word: rank for rank, word in RANK_WORDS.items()} | {"deuce": 2, "trey": 3}
 PLURAL_RANK_NAMES = (
     {rank_plural(rank): rank for rank in RANKS}
     | {name + ending: rank for name, rank in _SHORT_RANKS.items() for ending in ("s", "'s")}
     | {"deuces": 2, "treys": 3}
 )
-SUIT_NAMES = {name: suit for suit, word in SUIT_WORDS.items() for name in (word, word[:-1])}
 CARD_NAMES: dict[str, Card] = {
     rank_name + suit_name: card_of(rank, suit)
     for rank_name, rank in _SHORT_RANKS.items()

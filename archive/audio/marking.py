@@ -28,6 +28,7 @@ from engine.notation.timeline import Side
 BLEEP_SECONDS = 1.5
 _SHORTEST_STRETCH = 0.1
 _MARKABLE = HandStart | Turn | Speech | Story
+_PAGE = TEMPLATES / "marking"
 
 
 class Marking:
@@ -131,9 +132,6 @@ class Marking:
         self.session.readable(draft)
         self.session.commit(draft)
         self.told = told
-
-
-_PAGE = TEMPLATES / "marking"
 
 
 class MarkingPage:

@@ -23,6 +23,12 @@ __all__ = ["ENCODINGS", "RATE", "AudioSegment", "decoded", "encode", "segment"]
 _ENCODER_SLACK = 0.25
 _BLEEP_HERTZ = 1000
 _BLEEP_DECIBELS = -16
+# Browsers seek exactly in AAC and in constant-rate MP3, and up to half a minute out in variable-rate MP3.
+ENCODINGS = {
+    ".m4a": ["-c:a", "aac", "-aac_coder", "fast", "-movflags", "+faststart", "-f", "ipod"],
+    ".mp3": ["-c:a", "libmp3lame", "-f", "mp3"],
+    ".wav": ["-f", "wav"],
+}
 
 
 def segment(raw: bytes, channels: int) -> AudioSegment:
@@ -64,14 +70,6 @@ def _overlaps(stretches: Sequence[Stretch], first: int, frames: int) -> Iterator
 def _one_wave(channels: int) -> bytes:
     tone = Sine(_BLEEP_HERTZ, sample_rate=RATE).to_audio_segment(1000 / _BLEEP_HERTZ, volume=_BLEEP_DECIBELS)
     return bytes(tone.set_channels(channels).raw_data)
-
-
-# Browsers seek exactly in AAC and in constant-rate MP3, and up to half a minute out in variable-rate MP3.
-ENCODINGS = {
-    ".m4a": ["-c:a", "aac", "-aac_coder", "fast", "-movflags", "+faststart", "-f", "ipod"],
-    ".mp3": ["-c:a", "libmp3lame", "-f", "mp3"],
-    ".wav": ["-f", "wav"],
-}
 
 
 def encode(pieces: Iterable[bytes], channels: int, target: Path, ending: str = ".m4a") -> None:

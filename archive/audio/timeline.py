@@ -31,6 +31,8 @@ _SHORTEST_PAUSE = 0.05
 _TIMESTAMPED = ("asf", "avi", "dv", "flv", "matroska", "mov", "mpeg", "mpegts")
 _OGG_FIRST_PAGE = re.compile(b"OggS\0\2" + bytes(8))
 _FEWEST_SECONDS_ALIKE = 5
+# Raise this when a file should be measured differently. Decoding a shelf of tapes is too slow to do at every upgrade.
+_EDITION = "timeline 1"
 
 
 class Recording(NamedTuple):
@@ -209,10 +211,6 @@ def _in_pieces(sound: Iterable[bytes], size: int) -> Iterator[bytes]:
             del held[:size]
     if held:
         yield bytes(held)
-
-
-# Raise this when a file should be measured differently. Decoding a shelf of tapes is too slow to do at every upgrade.
-_EDITION = "timeline 1"
 
 
 def _note_of(archive: Archive, path: Path) -> Path:

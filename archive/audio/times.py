@@ -27,6 +27,8 @@ from engine.privacy.withheld import own_silences, uncovered
 from engine.wording import listed
 
 _OFFSET = re.compile(r"([+-]?)((?:[0-9]{1,5}:){0,2}[0-9]{1,6}(?:[.,][0-9]+)?)s?")
+# While this file is in the archive, some records may have the old times and some the new, so no sound is published.
+UNFINISHED_SHIFT = ".unfinished-shift.json"
 
 
 def read_seconds(text: str) -> float:
@@ -112,10 +114,6 @@ def keeping_private(
         draft = edited(draft, *(Insert(places.below(stretch[0]), [private_line(stretch)]) for stretch in sound))
     told += (f"The new times would have let private sound be heard, so this is added: {private_line(s)}" for s in sound)
     return draft, told
-
-
-# While this file is in the archive, some records may have the old times and some the new, so no sound is published.
-UNFINISHED_SHIFT = ".unfinished-shift.json"
 
 
 def shift(archive: Archive, recording: Recording, move: Callable[[float], float]) -> dict[Path, int]:

@@ -35,6 +35,8 @@ _POINT_BLEEP_SECONDS = 1.0
 _SLACK_SECONDS = 3
 _PRIVATE_STARTS = re.compile(r"(?i)\W*(?:start\W+|begin\W+)?private(?:\W+(?:starts?|begins?|from))?(?: here)?\W*")
 _PRIVATE_ENDS = re.compile(r"(?i)\W*(?:(?:end|stop)(?: of)?\W+private|private\W+(?:ends?|stops?))(?: here)?\W*")
+DRAFT_NOTE = "A machine's draft, with mistakes in it. Correct it, and put <v Name> before each speaker's words."
+_WHISPER_RATE = 16_000
 
 
 @dataclass(slots=True)
@@ -167,12 +169,7 @@ def _line_to_time(
 
 
 def _line_for(
-    label: Label,
-    written: Line,
-    reader: LineReader,
-    unnamed_speaker: str,
-    done: Imported,
-    recording: Recording | None,
+    label: Label, written: Line, reader: LineReader, unnamed_speaker: str, done: Imported, recording: Recording | None
 ) -> Line:
     time, text, speaker = label.time, without_remark(label.text), label.speaker
     if not text:
@@ -235,10 +232,6 @@ def _talk(text: str, speaker: str | None, written: Statement | None, reader: Lin
     if is_unquoted_speech and name.strip() and not name_fault(name.strip()) and not privacy_word_like(name):
         return Speech(reader.spelling(name.strip()), said.strip())
     return Note(text)
-
-
-DRAFT_NOTE = "A machine's draft, with mistakes in it. Correct it, and put <v Name> before each speaker's words."
-_WHISPER_RATE = 16_000
 
 
 def load_model(name: str) -> Any:

@@ -20,12 +20,16 @@ from archive.catalogue.summaries import GameSummary, spelled_alike, summarise
 from archive.errors import ArchiveError
 from archive.store.files import locked
 from archive.store.folder import Archive, file_stamp
-from archive.store.people import People, unaccented
+from archive.store.people import People, bare_name
 from archive.store.records import read_record
 from archive.store.resources import program_stamp
 from engine.notation import statements as s
 from engine.notation.record import Record
 from engine.notation.text import fold
+
+# Sorts after any digit or hyphen, so that `1990~` is past every day of 1990.
+_END = "~"
+_DAMAGE = (SQLAlchemyError, ValueError, TypeError, KeyError)
 
 
 class Stamp(SQLModel, table=True):
@@ -51,10 +55,6 @@ class Seat(SQLModel, table=True):
     file: str = Field(primary_key=True, foreign_key="game.file")
     name: str = Field(primary_key=True)  # as the record has it, folded
     person: str = Field(index=True)  # their own name, folded
-
-
-# Sorts after any digit or hyphen, so that `1990~` is past every day of 1990.
-_END = "~"
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ def matching_files(session: Session, search: Filters, people: People) -> set[str
 
 
 def searchable(text: str) -> str:
-    return unaccented(re.sub(r"\[\[|\]\]", "", _unicode(text)))
+    return bare_name(re.sub(r"\[\[|\]\]", "", _unicode(text)))
 
 
 def _unicode(text: str) -> str:
@@ -106,9 +106,6 @@ def words_of(record: Record) -> str:
             case s.Detail(_, text) | s.Field("Source", text):
                 words.append(text)
     return searchable(" ".join(words))
-
-
-_DAMAGE = (SQLAlchemyError, ValueError, TypeError, KeyError)
 
 
 class Matches(NamedTuple):

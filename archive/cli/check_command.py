@@ -12,8 +12,6 @@ from archive.cli.common import ANY_PATH, Records, json_option, print_json, tell
 from archive.cli.reports import headline, notice_text, problem_text
 from archive.store.folder import Archive
 from archive.store.records import read_record
-from archive.store.session import Replace, Session
-from archive.store.twins import twins_among, twins_warning
 from engine.checker.results import Replay
 from engine.notation.text import printable
 from engine.problems import Fix, Problem
@@ -62,6 +60,8 @@ def _check_files(records: Records) -> Counter[str]:
     """Tell of files that may be records, and of copies, in the folders that were named."""
     found: Counter[str] = Counter()
     for folder in records.surveys:
+        from archive.store.twins import twins_among, twins_warning
+
         for path, why in folder.unread.items():
             tell(
                 printable(f"{path}: error: {why}") + "\n  Until then no sound is published, nor any talk from a tape.\n"
@@ -75,6 +75,8 @@ def _check_files(records: Records) -> Counter[str]:
 
 def offer_repairs(archive: Archive, path: Path) -> Replay:
     """Gives the game as it stands afterwards. Each repair is saved at once, and the record is then checked afresh."""
+    from archive.store.session import Replace, Session  # Start-up time matters, and most checks mend nothing.
+
     session = Session(archive, path)
     asked_up_to = 0
     while True:

@@ -23,6 +23,7 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for other programs.")
 archive_argument = click.argument("folder", metavar="[ARCHIVE]", type=FOLDER, default=".")
+_STEPS = 1000
 
 
 def tell(message: str) -> None:
@@ -95,9 +96,6 @@ class Records:
 
     def exit_status(self, *, errors: bool) -> int:
         return 2 if self.missing else int(errors or self.faulty)
-
-
-_STEPS = 1000
 
 
 @contextmanager

@@ -19,6 +19,10 @@ from engine.wording import counted
 _T = TypeVar("_T")
 _K = TypeVar("_K")
 _BEST_MOMENTS = 5
+_ON_A_PAGE = 60
+_RECENT_GAMES = 12
+# No record can hold this, since a file with a zero byte is not read as text.
+_ROOT = "\0"
 
 
 class Told(NamedTuple):
@@ -124,12 +128,6 @@ class Album:
             if best and best[0] > 0:
                 records.append(MomentRecord(title, unit, sign * best[0], best[1], best[2]))
         return records
-
-
-_ON_A_PAGE = 60
-_RECENT_GAMES = 12
-# No record can hold this, since a file with a zero byte is not read as text.
-_ROOT = "\0"
 
 
 def album_files(cards: Sequence[GameCard], theme: Theme) -> Iterator[Files]:

@@ -31,6 +31,9 @@ from engine.privacy.withheld import Silences, doubt_warnings, outside, withheld_
 from engine.problems import Problem
 from engine.rules import BUILT_IN
 
+# Stands in for a line that was taken out, and reads as a blank one.
+_GONE = "\t"
+
 
 class SidePlan(NamedTuple):
     """How one side of a record is published."""
@@ -51,10 +54,6 @@ class Redacted(NamedTuple):
         return re.sub(r"\n{3,}", "\n\n", "".join(
             line.text.rstrip() + "\n" for line in self.record.lines if line.text != _GONE
         )).strip() + "\n"  # fmt: skip
-
-
-# Stands in for a line that was taken out, and reads as a blank one.
-_GONE = "\t"
 
 
 def redact(

@@ -42,6 +42,13 @@ from engine.notation.times import read_span
 from engine.table.position import Phase
 
 _ONE_TO_A_RECORD = ("Title", "Date", "Place", "Rules")
+_ANSWERS_HELP = """\
+Points: a number (165), a sum (100+50+15, 3x10), the cards (as ah jk), or ?.
+Turns: kd is "draw, discard KD", and ? is a discard that nobody saw.
+  d draw · t take · t 7d down to the 7D · t3 three cards
+  m meld · l lay off · s swap · x discard
+  With commas between them: t 7d, m 7d 7h 7s, l 9c, kd
+Any line of the notation works too, such as Title: Christmas Eve"""
 
 
 def is_notation(text: str) -> bool:
@@ -125,15 +132,6 @@ def start_next_hand(sitting: Sitting) -> None:
         raise ArchiveError("the next hand has already begun" if stage.fresh else "the header needs mending; type fix")
     lines = [*book.lines, spell(GAP)] if needs_gap(sitting) else book.lines
     sitting.add(with_next_hand(book, lines, " (sic)" if stage.question.topic == "won" else ""))
-
-
-_ANSWERS_HELP = """\
-Points: a number (165), a sum (100+50+15, 3x10), the cards (as ah jk), or ?.
-Turns: kd is "draw, discard KD", and ? is a discard that nobody saw.
-  d draw · t take · t 7d down to the 7D · t3 three cards
-  m meld · l lay off · s swap · x discard
-  With commas between them: t 7d, m 7d 7h 7s, l 9c, kd
-Any line of the notation works too, such as Title: Christmas Eve"""
 
 
 class Command(NamedTuple):

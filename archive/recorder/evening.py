@@ -30,6 +30,7 @@ from engine.rules import Rules, RulesError, rules_named
 from engine.wording import counted, listed
 
 _HEADER_LINES = 25
+_T = TypeVar("_T")
 
 
 class Setup(NamedTuple):
@@ -114,9 +115,6 @@ def write_header(book: Session, setup: Setup) -> None:
             book.check(lines)
         book.commit(lines)
         book.forget_edits()
-
-
-_T = TypeVar("_T")
 
 
 def keep_score(screen: Screen, archive: Archive, path: Path | None, setup: Setup, *, by_turns: bool) -> None:

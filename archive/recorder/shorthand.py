@@ -22,17 +22,17 @@ from engine.table.position import Phase, Position
 from engine.table.spreads import fits
 
 _SIC = re.compile(r"(?:(?:^|[ ,]+)sic| *[(\[]sic[)\]])\.?$", re.IGNORECASE)
+LETTERS = {"d": "draw", "t": "take", "m": "meld", "l": "lay", "s": "swap", "x": "discard", "f": "float", "o": "out"}
+_LETTER = re.compile(rf"(?<![^ ,;])(?<!= )(?:([{''.join(LETTERS)}])|t([0-9]{{1,3}}))(?![^ ,;=])", re.IGNORECASE)
+_LAST_WORD = re.compile(r"[ ,;]+out$", re.IGNORECASE)
+_MOST_OFFERED = 60
+_MOST_MELDS_TRIED = 200
 
 
 def without_sic(text: str) -> tuple[str, bool]:
     """The entry, and whether it ended in `(sic)` or `sic`."""
     bare = _SIC.sub("", text)
     return bare, bare != text
-
-
-LETTERS = {"d": "draw", "t": "take", "m": "meld", "l": "lay", "s": "swap", "x": "discard", "f": "float", "o": "out"}
-_LETTER = re.compile(rf"(?<![^ ,;])(?<!= )(?:([{''.join(LETTERS)}])|t([0-9]{{1,3}}))(?![^ ,;=])", re.IGNORECASE)
-_LAST_WORD = re.compile(r"[ ,;]+out$", re.IGNORECASE)
 
 
 def spelled_out(text: str) -> str:
@@ -76,10 +76,6 @@ def _moves(text: str, position: Position) -> tuple[Move, ...]:
         raise Misread(f"that is not a turn; if {position.player} went out, give the last card, as in: kd out")
     needs_draw = position.phase is Phase.DRAW and not isinstance(turn.moves[0], Draw | Take)
     return (Draw(), *turn.moves) if needs_draw else turn.moves
-
-
-_MOST_OFFERED = 60
-_MOST_MELDS_TRIED = 200
 
 
 def move_completions(position: Position, text: str) -> tuple[int, list[str]]:

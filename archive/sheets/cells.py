@@ -17,6 +17,7 @@ _SIGNED = re.compile(r"\((.+)\)|- ?(.+)|(.+)-")
 _UNIT = re.compile(r" ?(?:points?|pts?)\.?$")
 _STARTS_LIKE_A_FIGURE = re.compile(r"[-+(=~]? ?\d|\?+$|=[A-Za-z]|#[A-Z]")
 _LARGEST = 99_999_999
+_TAKEN_FOR_SOMETHING_ELSE = re.compile(r"'*(?:\s*[-=+@＝＋－＠].*|[\d\s.,:/%-]+|\d+e\d+|true|false)", re.I | re.DOTALL)
 
 
 def _usual(text: str) -> str:
@@ -56,9 +57,6 @@ def whole_number(text: str) -> int | None:
     if value > _LARGEST or abs(value - round(value)) > Decimal("1e-6"):
         return None
     return -round(value) if negative else round(value)
-
-
-_TAKEN_FOR_SOMETHING_ELSE = re.compile(r"'*(?:\s*[-=+@＝＋－＠].*|[\d\s.,:/%-]+|\d+e\d+|true|false)", re.I | re.DOTALL)
 
 
 def guarded(text: str) -> str:

@@ -24,6 +24,9 @@ _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 # A ruled line, or the fence of a table that was pasted from a message.
 _RULED = re.compile(r"^(?:```\w*|~~~|[ |+:]*[-=_]{3}[-=_ |+:]*)$", re.MULTILINE)
 _SAMPLE_WIDTH = 2_000
+_WORD = re.compile(r'"[^"]*"|[^ ]+')
+_PHRASE = re.compile(r'"[^"]*"|[^ ]+(?: [^ ]+)*')
+_WIDEST_LINED_UP = 2_000
 
 
 def read_delimited(path: Path) -> Grid:
@@ -83,11 +86,6 @@ def _likeliest_separator(text: str) -> str:
     if best == "," and only_in_numbers and merit(" "):
         return " "
     return best if merit(best) else max(_SEPARATORS, key=text.count)
-
-
-_WORD = re.compile(r'"[^"]*"|[^ ]+')
-_PHRASE = re.compile(r'"[^"]*"|[^ ]+(?: [^ ]+)*')
-_WIDEST_LINED_UP = 2_000
 
 
 def spaced_cells(lines: list[str]) -> list[list[str]]:

@@ -15,7 +15,7 @@ from archive.sheets.choices import SheetError
 from archive.sheets.games import Figures, SheetHand, totals_after
 from archive.sheets.headings import Role
 from archive.sheets.privacy import extent_of
-from archive.store.people import unaccented
+from archive.store.people import bare_name
 from archive.store.settings import Settings
 from engine import parse, replay
 from engine.checker.results import Replay
@@ -226,9 +226,9 @@ def _facts(hand: SheetHand) -> tuple[list[str], list[str]]:
 
 def _player(text: str, players: list[str]) -> str | None:
     """The player with this name, or the only one whose name starts so."""
-    key = unaccented(text)
-    matches = [p for p in players if unaccented(p) == key] or [
-        p for p in players if key and unaccented(p).startswith(key)
+    key = bare_name(text)
+    matches = [p for p in players if bare_name(p) == key] or [
+        p for p in players if key and bare_name(p).startswith(key)
     ]
     return matches[0] if len(matches) == 1 else None
 

@@ -19,6 +19,12 @@ from engine.wording import counted, listed
 
 # None is a figure that nobody knows. Whoever sat out has no entry.
 Figures = dict[str, int | None]
+MOST_PLAYERS = 500
+_KEYS = (Role.SESSION, Role.GAME, Role.OTHER)
+_OF_A_PLAYER = (Role.OUT, Role.DEALER, Role.WINNER)
+_YES, _NO = ("yes", "y", "x", "true", "1", "✓", "✔", "*", "out", "won"), ("no", "n", "false", "0")
+WAYS = ("none", "empty-rows", "target")
+_FEWEST_RISES = 6
 
 
 @dataclass(slots=True)
@@ -64,13 +70,6 @@ def totals_after(hands: Iterable[SheetHand], before: Figures | None = None) -> F
 def agree(stated: Figures, totals: Figures) -> bool:
     """Whether nothing that is known of the one contradicts the other."""
     return all(figure is None or totals.get(player, 0) in (figure, None) for player, figure in stated.items())
-
-
-MOST_PLAYERS = 500
-
-_KEYS = (Role.SESSION, Role.GAME, Role.OTHER)
-_OF_A_PLAYER = (Role.OUT, Role.DEALER, Role.WINNER)
-_YES, _NO = ("yes", "y", "x", "true", "1", "✓", "✔", "*", "out", "won"), ("no", "n", "false", "0")
 
 
 def fill_down(hands: list[SheetHand], told: list[str]) -> None:
@@ -217,9 +216,6 @@ def seating_order(hands: list[SheetHand], columns: Columns, choices: Choices) ->
     return [present[key] for key in dict.fromkeys([*order, *present]) if key in present]
 
 
-WAYS = ("none", "empty-rows", "target")
-
-
 class _Break(NamedTuple):
     """Why a new game starts, and the night's date or session if it is only that."""
 
@@ -347,9 +343,6 @@ def _nearer_to_zero(now: Figures, before: Figures) -> bool:
     """Whether running totals look more like a first hand than like one more."""
     pairs = [(total, before.get(player) or 0) for player, total in now.items() if total is not None]
     return sum(abs(total) for total, _ in pairs) <= sum(abs(total - old) for total, old in pairs)
-
-
-_FEWEST_RISES = 6
 
 
 def find_unlabelled_totals(hands: list[SheetHand], told: list[str]) -> None:

@@ -6,7 +6,25 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from archive.store.people import unaccented
+from archive.store.people import bare_name
+
+_NUMBER = r"(?: ?(?:id|no|nr|num|number|#|index))?"
+_POINTS = r"(?:scores?|points?|pts|punkte|puntos)"
+_OF_A_PERSON = re.compile(
+    r"(?P<name>.+?)(?:['’]s)?[ _:(-]+(?P<what>(?:running[ _])?total|running|cumulative|sum|score|points|pts)\)?"
+    r"|(?P<what_first>total|score|points)[ _:(-]+(?P<name_last>.+?)\)?",
+    re.IGNORECASE,
+)
+NEW_GAME = re.compile(r"(?:new |next )?(?:game|match|session)\b ?#?\d*\b.*", re.IGNORECASE)
+_TOTALS_ROW = re.compile(
+    r"(?:(?:game|hand|round) (?:\d+ )?|grand |running |end |sub ?)?(?:totals?|tot|sum|final|summe|gesamt|totaal|totale)"
+    r"(?: scores?| points| so far| for .*| game \d+)?|overall|running|so far|σ|="
+)
+_SUMMARY_ROW = re.compile(
+    r"(?:average|avg|mean|median|max(?:imum)?|min(?:imum)?|best|worst|highest|lowest)(?: .*)?"
+    r"|(?:games |hands )?(?:wins|won|played)|rank|place|position|count|diff|difference|behind|needs?|to go"
+)
+_ADJUSTING_ROW = re.compile(r"adjust(?:ment)?|penalty|bonus|correction|(?:carried|brought) (?:forward|over)|handicap")
 
 
 class Role(StrEnum):
@@ -35,8 +53,6 @@ class Role(StrEnum):
     OTHER = "other"
 
 
-_NUMBER = r"(?: ?(?:id|no|nr|num|number|#|index))?"
-_POINTS = r"(?:scores?|points?|pts|punkte|puntos)"
 _HEADINGS = {
     Role.GAME: rf"(?:game|match|spiel|partie|partida){_NUMBER}",
     Role.SESSION: rf"(?:session|night|game night|evening|sitting){_NUMBER}",
@@ -65,25 +81,10 @@ _HEADINGS = {
     r"|difference|lead|leader|margin|average|avg|mean|rank|position|seat|cards(?: dealt| left)?|turns|hands|target"
     r"|times out|valid|check",
 }
-_OF_A_PERSON = re.compile(
-    r"(?P<name>.+?)(?:['’]s)?[ _:(-]+(?P<what>(?:running[ _])?total|running|cumulative|sum|score|points|pts)\)?"
-    r"|(?P<what_first>total|score|points)[ _:(-]+(?P<name_last>.+?)\)?",
-    re.IGNORECASE,
-)
-NEW_GAME = re.compile(r"(?:new |next )?(?:game|match|session)\b ?#?\d*\b.*", re.IGNORECASE)
-_TOTALS_ROW = re.compile(
-    r"(?:(?:game|hand|round) (?:\d+ )?|grand |running |end |sub ?)?(?:totals?|tot|sum|final|summe|gesamt|totaal|totale)"
-    r"(?: scores?| points| so far| for .*| game \d+)?|overall|running|so far|σ|="
-)
-_SUMMARY_ROW = re.compile(
-    r"(?:average|avg|mean|median|max(?:imum)?|min(?:imum)?|best|worst|highest|lowest)(?: .*)?"
-    r"|(?:games |hands )?(?:wins|won|played)|rank|place|position|count|diff|difference|behind|needs?|to go"
-)
-_ADJUSTING_ROW = re.compile(r"adjust(?:ment)?|penalty|bonus|correction|(?:carried|brought) (?:forward|over)|handicap")
 
 
 def _words(text: str) -> str:
-    return " ".join(re.sub(r"[_.:?*-]", " ", unaccented(text)).split())
+    return " ".join(re.sub(r"[_.:?*-]", " ", bare_name(text)).split())
 
 
 @lru_cache(maxsize=1024)

@@ -42,7 +42,7 @@ from archive.sheets.tables import tables_in
 from archive.sheets.workbook import read_workbook
 from archive.store.files import first_free, locked, read_bytes
 from archive.store.folder import Archive, records_in
-from archive.store.people import People, doubts_at_table, unaccented
+from archive.store.people import People, bare_name, doubts_at_table
 from archive.store.records import RecordFile, read_record
 from archive.store.settings import SETTINGS_NAME
 from engine.checker.results import Replay
@@ -55,6 +55,8 @@ from engine.wording import did_you_mean, listed
 
 MOST_GAMES = 5_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_MARK = "# imported game "
+_RUN = 3  # So many hands alike, in a row, are no coincidence.
 
 
 @dataclass(slots=True)
@@ -212,8 +214,6 @@ def _account_of(columns: Columns, choices: Choices, any_in: set[int]) -> list[st
     return account
 
 
-_MARK = "# imported game "
-_RUN = 3  # So many hands alike, in a row, are no coincidence.
 _Scores = tuple[tuple[str, int | None], ...]
 
 
@@ -323,7 +323,7 @@ def _free_name(played: Replay, taken: set[str]) -> str:
     date = record.date.sort_key if record.date else ""
     # A title may have hidden words, which a file's name would give away.
     title = "" if "[[" in record.title else record.title
-    words = re.findall(r"[^\W_]+", unaccented(title or ("" if date else Path(record.source).stem)))
+    words = re.findall(r"[^\W_]+", bare_name(title or ("" if date else Path(record.source).stem)))
     stem = "-".join([*filter(None, [date]), *(word for word in words if word != date)])[:60].strip("-")
     if not stem or re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem):  # Windows keeps these names for itself.
         stem = "game"

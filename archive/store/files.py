@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 import os
 import re
-import shutil
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -27,6 +24,8 @@ _ENCODINGS = {
 _SAME_WITHOUT_A_MARK = {"utf_16": ["utf_16_be"], "utf_32": ["utf_32_be"]}
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_PLAIN_TEXT = {b"{\\rtf": "rich text", b"PK\x03\x04": "a Word or Excel file", b"%PDF": "a PDF"}
+_PAUSES = (0.02, 0.1, 0.3, 0.6)
+_LONGEST_SAVE = 3600  # seconds
 
 
 class UnreadableFile(ArchiveError):
@@ -97,10 +96,6 @@ def first_free(stem: str, ending: str, is_free: Callable[[str], bool], numbered:
     return next(filter(is_free, (f"{stem}{numbered.format(n) if n > 1 else ''}{ending}" for n in count(1))))
 
 
-_PAUSES = (0.02, 0.1, 0.3, 0.6)
-_LONGEST_SAVE = 3600  # seconds
-
-
 class Busy(ArchiveError):
     """Another command has the lock."""
 
@@ -151,7 +146,7 @@ def write_whole(path: Path, content: bytes, *, sync: bool = True) -> None:
                     file.flush()
                     os.fsync(file.fileno())
             with suppress(OSError):  # A new file, or a memory stick with no permissions to copy.
-                shutil.copymode(path, temporary)
+                temporary.chmod(path.stat().st_mode)
     except OSError as error:
         raise ArchiveError(f"{shown(path)} could not be saved ({cause_of(error)}), and is as it was") from None
     if sync:
@@ -169,12 +164,16 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _digest(path: Path) -> str:
+    import hashlib  # Reading alone should not pay for this.
+
     return hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()[:16]
 
 
 @contextmanager
 def locked(path: Path, purpose: str = "write", wait: float = 10) -> Iterator[None]:
     """Keeps other commands from doing the same to `path`. The system drops the lock if the process dies."""
+    import tempfile
+
     from filelock import FileLock, Timeout  # Slow to import, and most commands write nothing.
 
     # Kept out of the archive, which may be read-only or synced to other computers.

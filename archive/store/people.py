@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.notation.keys import name_fault
-from engine.notation.text import fold, plain, tidy_name
+from engine.notation.text import fold, plain, tidy_name, unaccented
 from engine.privacy.names import Hider
 from engine.wording import nearest
 
@@ -123,14 +122,14 @@ def _other_name(person: str, text: str) -> OtherName:
     return OtherName(person, _checked(dated[1]), first, last)
 
 
-def unaccented(text: str) -> str:
+def bare_name(text: str) -> str:
     """The form in which `Zoë` and `zoe` are equal."""
-    return "".join(c for c in unicodedata.normalize("NFKD", fold(text)) if not unicodedata.combining(c))
+    return unaccented(fold(text))
 
 
 def slip_for(name: str, known: Iterable[str]) -> str | None:
     """`Gram` may be a slip for `Gran`, and `Mmo` for `Mom`. `Tom` is somebody else."""
-    bare, by_bare = unaccented(name), {unaccented(other): other for other in known}
+    bare, by_bare = bare_name(name), {bare_name(other): other for other in known}
     jumbled = (other for other in by_bare if other[:1] == bare[:1] and sorted(other) == sorted(bare))
     match = nearest(bare, by_bare, cutoff=0.75) or next(jumbled, None)
     return by_bare[match] if match else None

@@ -1,1 +1,1 @@
-"""The account of a game: its moments, each player's chances, and the luck of the deal."""
+"""The story of a game: its moments, each player's chances, and the luck of the deal."""

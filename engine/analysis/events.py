@@ -19,6 +19,7 @@ from engine.table.scoring import Count, value_count
 from engine.wording import counted, listed
 
 _LOPSIDED = 3  # times as many cards
+_DORA = card_of(QUEEN, "S")
 
 
 def _written(dealt: Dealt) -> tuple[Card, ...]:
@@ -64,9 +65,6 @@ def luck_of_deal(account: Account, sample: Sample) -> dict[str, Luck]:
         return {}
     worth = deal_worth(sample.weights, deal_features(account.pack, seen))
     return {player: Luck(points, 1, points**2) for player, points in zip(players, worth, strict=True)}
-
-
-_DORA = card_of(QUEEN, "S")
 
 
 def tell_of_turns(account: Account, turns: Sequence[KnownTurn]) -> None:

@@ -1,4 +1,4 @@
-"""One hand, as the makers of moments see it."""
+"""One hand as the analyser goes through it, with the moments found in it so far."""
 
 from __future__ import annotations
 

@@ -14,14 +14,7 @@ from engine.table.holding import pair_up
 from engine.table.moves import Tally
 from engine.table.points import Points
 from engine.table.position import Phase, Position
-from engine.table.scoring import (
-    Count,
-    caught_seats,
-    hand_score,
-    played_by,
-    total_of,
-    value_count,
-)
+from engine.table.scoring import Count, caught_seats, hand_score, played_by, total_of, value_count
 from engine.table.whereabouts import show_held
 from engine.wording import counted, listed
 

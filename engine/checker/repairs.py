@@ -27,6 +27,9 @@ MOST_REPAIRS = 3
 _MOST_TRIALS = 60
 # Once there is one repair, the search for others stops at the work of this many replays of the whole record.
 _REPLAYS_FOR_OTHERS = 10
+_SAME_COLOUR = dict(zip("SCHD", "CSDH", strict=True))
+_LOOK_ALIKE = {6: 9, 9: 6, 3: 8, 8: 3}
+_COMING_IN = frozenset({"dealt", "draw", "upcard"})
 
 
 def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, ...]:
@@ -64,11 +67,6 @@ def _is_sound(trial: HandResult) -> bool:
     doubts = (Code.UNCONFIRMED, Code.BAD_DEAL)
     in_doubt = any(problem.severity == "warning" and problem.code in doubts for problem in trial.problems)
     return not has_errors(trial.problems) and not in_doubt
-
-
-_SAME_COLOUR = dict(zip("SCHD", "CSDH", strict=True))
-_LOOK_ALIKE = {6: 9, 9: 6, 3: 8, 8: 3}
-_COMING_IN = frozenset({"dealt", "draw", "upcard"})
 
 
 class Slip(NamedTuple):

@@ -21,6 +21,9 @@ from engine.table.play import hand_over, outcomes, turn_of
 from engine.table.position import Phase, Position
 from engine.table.spreads import Played, Spread, card_at, could_stand_for, fits, places_beyond, readings, room_in
 
+_SHAPE_CODES = frozenset({Code.NO_FIT, Code.BAD_SWAP, Code.MUST_PLAY})
+_POINT_CODES = frozenset({Code.WRONG_SCORE, Code.WRONG_COUNT})
+
 
 class Step(NamedTuple):
     """A move, or with no `move` a check. `run` gives the position after each of its readings, or raises `Illegal`."""
@@ -218,10 +221,6 @@ def _can_bridge(suit: str, places: range, faces: int, supplies: list[_Supply]) -
         if best.faces < 0:
             supplies.remove(best)
     return False
-
-
-_SHAPE_CODES = frozenset({Code.NO_FIT, Code.BAD_SWAP, Code.MUST_PLAY})
-_POINT_CODES = frozenset({Code.WRONG_SCORE, Code.WRONG_COUNT})
 
 
 class Blame(NamedTuple):

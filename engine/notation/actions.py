@@ -14,6 +14,25 @@ from engine.wording import did_you_mean
 
 _WORD = re.compile(r"\.{3,}|[…=]|\w+ +of +\w+|[^\s,;=.…]+(?:[.,][0-9]{3}(?![^\s,;.]))?|\.(?= *[^\s,;])", re.IGNORECASE)
 _FILLERS = frozenset({"the", "and", "then"})
+_SPELLINGS = {
+    "draw": "draw, draws, drew",
+    "take": "take, takes, took, pick up, picks up, picked up",
+    "meld": "meld, melds, melded, spread, spreads, lay down, lays down, laid down",
+    "lay": "lay, lays, laid, layed, lay off, lays off, laid off, layed off, lay-off, layoff",
+    "swap": "swap, swaps, swapped",
+    "discard": "discard, discards, discarded, throw, throws, threw",
+    "float": "float, floats, floated, floating",
+    "out": "out, went out, goes out, go out",
+    "dealt": "dealt, was dealt",
+    "table": "table, tabled",
+    "caught": "caught, caught with",
+}
+VERBS = {spelling: verb for verb, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
+_ANY_VERB = "|".join(spelling.replace(" ", " +") for spelling in sorted(VERBS, key=len, reverse=True))
+# In `on spread 2` the word is not the verb.
+_VERB = re.compile(rf"\b(?:on(?:to)? +(?:the +)?spread|({_ANY_VERB}))\b", re.IGNORECASE | re.ASCII)
+_COUNTING_VERBS = frozenset({"table", "caught", "out"})
+_BARE_CARDS = {card.code: Named(card) for card in CARD_NAMES.values()}
 
 
 class Word(NamedTuple):
@@ -109,27 +128,6 @@ def _read_target(on: Word, words: list[Word]) -> Target:
         case [word]:
             return read_card(word)
     raise on.misread("after 'on' comes one card of the spread, or its number, as in 'on 4H' or 'on spread 2'")
-
-
-_SPELLINGS = {
-    "draw": "draw, draws, drew",
-    "take": "take, takes, took, pick up, picks up, picked up",
-    "meld": "meld, melds, melded, spread, spreads, lay down, lays down, laid down",
-    "lay": "lay, lays, laid, layed, lay off, lays off, laid off, layed off, lay-off, layoff",
-    "swap": "swap, swaps, swapped",
-    "discard": "discard, discards, discarded, throw, throws, threw",
-    "float": "float, floats, floated, floating",
-    "out": "out, went out, goes out, go out",
-    "dealt": "dealt, was dealt",
-    "table": "table, tabled",
-    "caught": "caught, caught with",
-}
-VERBS = {spelling: verb for verb, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
-_ANY_VERB = "|".join(spelling.replace(" ", " +") for spelling in sorted(VERBS, key=len, reverse=True))
-# In `on spread 2` the word is not the verb.
-_VERB = re.compile(rf"\b(?:on(?:to)? +(?:the +)?spread|({_ANY_VERB}))\b", re.IGNORECASE | re.ASCII)
-_COUNTING_VERBS = frozenset({"table", "caught", "out"})
-_BARE_CARDS = {card.code: Named(card) for card in CARD_NAMES.values()}
 
 
 class Action(NamedTuple):

@@ -32,6 +32,13 @@ NOBODY = ("nobody", "no one", "no-one")
 PHOTO_ENDING = r"\.(?:jpe?g|png|gif|webp|heic|heif|tiff?|bmp|avif)"
 _PHOTO_FILE = re.compile(rf"(.+?{PHOTO_ENDING})(?:[.,]?$|,? +)", re.IGNORECASE)
 _QUOTED = re.compile(r'"([^"]+)"(?:[.,]?$|,? +)')
+FIELD_KEYS = ("Title", "Date", "Place", "Source", "Notation", "Rules", "House")
+_GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,2}(?![0-9])"
+_FIGURE = rf"[+-]?(?:{_GROUPED}|[0-9]{{1,9}})|\?"
+# A dash with a space after it only separates: `Dad - 615` is 615.
+_AFTER_NAME = re.compile(rf"\.? *(?:[:=] *|- +)?({_FIGURE})(?: *(?:points?|pts)\b)?(?: *[,;] *| +|$)(?:and )?")
+_BARE = re.compile(_FIGURE)
+_BARE_SEPARATOR = re.compile(r" - |[ ;/|]|,(?![0-9])")
 
 
 def without_stop(text: str) -> str:
@@ -108,7 +115,6 @@ def name_fault(name: str) -> str:
     return ""
 
 
-FIELD_KEYS = ("Title", "Date", "Place", "Source", "Notation", "Rules", "House")
 READERS: dict[str, Callable[[str], Statement]] = {key.lower(): partial(Field, key) for key in FIELD_KEYS} | {
     "players": _players,
     "wild": _wild,
@@ -150,13 +156,6 @@ def could_be_title(line: str) -> bool:
 
 
 Entries = tuple[tuple[str, int | None], ...]
-
-_GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,2}(?![0-9])"
-_FIGURE = rf"[+-]?(?:{_GROUPED}|[0-9]{{1,9}})|\?"
-# A dash with a space after it only separates: `Dad - 615` is 615.
-_AFTER_NAME = re.compile(rf"\.? *(?:[:=] *|- +)?({_FIGURE})(?: *(?:points?|pts)\b)?(?: *[,;] *| +|$)(?:and )?")
-_BARE = re.compile(_FIGURE)
-_BARE_SEPARATOR = re.compile(r" - |[ ;/|]|,(?![0-9])")
 
 
 def read_figures(text: str, players: Mapping[str, str], seats: Sequence[str] | None, *, signed: bool) -> Entries:

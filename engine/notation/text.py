@@ -64,3 +64,15 @@ def width_of(text: str) -> int:
     """In a terminal's columns."""
     marks = ("Mn", "Me", "Cf")
     return sum(0 if unicodedata.category(c) in marks else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def is_unspaced(text: str) -> bool:
+    """Return whether a text starts in a script that has no spaces between its words, as Chinese and Thai have not."""
+    return not text.isascii() and (unicodedata.east_asian_width(text[0]) == "W" or "\u0e00" <= text[0] <= "\u0eff")
+
+
+def unaccented(text: str) -> str:
+    """Return the form in which `Zoë` and `zoe` are equal."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

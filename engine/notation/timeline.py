@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from engine.notation.statements import BLEEP, Audio, Detail, Field, HandStart, Line, Note, Photo, Private, Speech, Story
-from engine.notation.text import fold
+from engine.notation.text import fold, is_unspaced
 
 # From one time to another, in seconds. The end may be infinite.
 Stretch = tuple[float, float]
@@ -20,7 +19,6 @@ Stretch = tuple[float, float]
 # The pace of someone old who is in no hurry.
 _SECONDS_A_WORD = 0.5
 _LETTERS_A_SECOND = 11
-_SYLLABLE_SIGN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 # How long after its words should have ended a line may still be going on, if nothing else is timed sooner.
 _LONGEST_PAUSE = 15
 
@@ -57,7 +55,7 @@ def is_talk(line: Line) -> bool:
 
 def speaking_time(words: str) -> float:
     """Return how many seconds these words may take to say."""
-    count = len(words.split()) + len(_SYLLABLE_SIGN.findall(words)) / 2
+    count = len(words.split()) + sum(map(is_unspaced, words)) / 2
     return round(max(count * _SECONDS_A_WORD, len(words) / _LETTERS_A_SECOND) + _SECONDS_A_WORD, 1)
 
 

@@ -31,20 +31,14 @@ from engine.notation.statements import (
     Unreadable,
 )
 from engine.notation.text import HIDDEN_WORDS, fold, plain
-from engine.notation.timeline import (
-    Side,
-    Stretch,
-    is_talk,
-    merged,
-    touches,
-    without,
-)
+from engine.notation.timeline import Side, Stretch, is_talk, merged, touches, without
 from engine.notation.times import spell_span, spell_stretch
 from engine.privacy.wishes import Wish, wish_in, wish_in_label, wish_in_name, wish_in_remark
 from engine.problems import Code, Problem
 from engine.wording import listed
 
 WHOLE_TAPE = (0.0, math.inf)
+_BESIDE_THE_GAME = Speech | Note | Photo | Story | Detail | TitleLine | Audio | Private | Publish | None
 
 
 class Reason(StrEnum):
@@ -86,9 +80,6 @@ def is_of_the_game(line: Line) -> bool:
     if isinstance(line.says, Field):
         return line.says.key in ("Rules", "House")
     return not isinstance(line.says, _BESIDE_THE_GAME) and line.says is not BLEEP
-
-
-_BESIDE_THE_GAME = Speech | Note | Photo | Story | Detail | TitleLine | Audio | Private | Publish | None
 
 
 def private_line(stretch: Stretch) -> str:

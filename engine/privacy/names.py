@@ -10,12 +10,11 @@ from string import ascii_uppercase
 
 from engine.notation import statements as s
 from engine.notation.dates import MONTHS
-from engine.notation.text import HIDDEN_WORDS
+from engine.notation.text import HIDDEN_WORDS, is_unspaced, unaccented
 from engine.rules import BUILT_IN, RulesError, rules_named
 
 HIDDEN = "[…]"
 _WORD = re.compile(r"[^\W_]+")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _MOST_WORDS_IN_A_NAME = 4
 _SHORTEST_INSIDE_A_WORD = 4
 _TITLES = frozenset(
@@ -166,9 +165,7 @@ EVERYDAY_NAMES = frozenset(
 
 def plain_words(text: str) -> list[str]:
     """Return a text's words in small letters and without accents."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(unaccented(text))
 
 
 def hidden_in(text: str) -> list[str]:
@@ -241,7 +238,7 @@ class Hider:
         def hide(found: re.Match[str]) -> str:
             word = "".join(plain_words(found[0]))
             inside = (
-                secret in word for secret in words if len(secret) >= _SHORTEST_INSIDE_A_WORD or _UNSPACED.match(secret)
+                secret in word for secret in words if len(secret) >= _SHORTEST_INSIDE_A_WORD or is_unspaced(secret)
             )
             return "hidden" if word in words or any(inside) else found[0]
 
@@ -284,7 +281,7 @@ class Hider:
         if not self._words:
             return text
         hidden = normal = unicodedata.normalize("NFC", text)
-        for name in filter(_UNSPACED.match, self._words):
+        for name in filter(is_unspaced, self._words):
             hidden = hidden.replace(unicodedata.normalize("NFC", name), self._labels[name] if is_person else HIDDEN)
         hidden = _WORD.sub(hide, hidden)
         return text if hidden == normal else hidden

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import math
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.notation.text import HIDDEN_WORDS, plain
+from engine.notation.text import HIDDEN_WORDS, plain, unaccented
 from engine.notation.timeline import Stretch
 from engine.notation.times import times_in
 from engine.privacy import phrasebook as words
@@ -117,9 +116,7 @@ def _clauses(text: str) -> list[_Clause]:
 
 
 def _simple(text: str) -> str:
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+|@", text.casefold().replace("'", "")))
+    return " ".join(re.findall(r"[^\W_]+|@", unaccented(text).replace("'", "")))
 
 
 def _has(pattern: str, text: str) -> bool:

@@ -11,15 +11,7 @@ from engine.notation.lines import with_mark
 from engine.notation.record import Record
 from engine.notation.spelling import spell
 from engine.notation.statements import BLEEP, Detail, Field, Line, Note, Photo, Private, Speech, Story, TitleLine
-from engine.notation.timeline import (
-    Side,
-    Stretch,
-    Timeline,
-    is_talk,
-    merged,
-    touches,
-    without,
-)
+from engine.notation.timeline import Side, Stretch, Timeline, is_talk, merged, touches, without
 from engine.privacy.marks import Marks, Reason, is_of_the_game, marks_of
 from engine.problems import Code, Problem
 from engine.wording import counted

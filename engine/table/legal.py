@@ -1,6 +1,6 @@
 """The legal moves of a player whose cards are known.
 
-Candidates are proposed here and judged by `engine.play`, so no rule is written twice.
+Candidates are proposed here and judged by `play`, so no rule is written twice.
 """
 
 from __future__ import annotations

@@ -24,6 +24,9 @@ from engine.table.whereabouts import (
 )
 from engine.wording import counted
 
+# Many unknown cards in one lay-off can bridge to a run in countless orders, which differ in nothing that is known.
+_MOST_WAYS_ON_ONE_SPREAD = 64
+
 
 def obligation_for(position: Position, taken: tuple[Card, ...]) -> Obligation | None:
     """For a player about to lift `taken` off the pile."""
@@ -260,10 +263,6 @@ def _go_out(position: Position, sic: bool, *, with_discard: bool) -> None:
     position.phase = Phase.OVER
     position.obligation = None
     position.out = position.seat
-
-
-# Many unknown cards in one lay-off can bridge to a run in countless orders, which differ in nothing that is known.
-_MOST_WAYS_ON_ONE_SPREAD = 64
 
 
 def _released(position: Position, cards: tuple[Named, ...]) -> tuple[Position, tuple[Named, ...]]:

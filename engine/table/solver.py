@@ -33,6 +33,9 @@ from engine.table.spreads import (
 )
 
 FIELD_BITS = 6  # room for the 16 jokers of the largest pack, and a bit to borrow from
+NO_WAY = 1 << 40
+# In steps, never in seconds, so that a result is the same on every computer.
+_BUDGET = 400_000
 
 
 class Placing(NamedTuple):
@@ -213,11 +216,6 @@ def cheapest(options: Iterable[Placing]) -> list[Placing]:
         if option.need not in best or option.loss < best[option.need].loss:
             best[option.need] = option
     return list(best.values())
-
-
-NO_WAY = 1 << 40
-# In steps, never in seconds, so that a result is the same on every computer.
-_BUDGET = 400_000
 
 
 class TooHard(Exception):

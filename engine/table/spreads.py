@@ -17,6 +17,9 @@ from engine.wording import counted
 LONGEST_RUN = 13
 # A card's place in a run is its rank, and 14 for a high ace. Places go on past both ends where runs turn the corner.
 _PLACES = {"low": range(1, 14), "high": range(2, 15), "either": range(1, 15), "wrap": range(-13, 28)}
+SMALLEST_SPREAD = 3
+# Past this many undeclared wilds in one run, only the likeliest order of them is tried.
+_MOST_WILDS_PERMUTED = 5
 
 
 class Played(NamedTuple):
@@ -152,11 +155,6 @@ def _bridges(
 def fits(pack: Pack, spread: Spread, card: Card) -> bool:
     """Whether the rules let this card be laid off on this spread. An illegal spread obliges nobody."""
     return spread.kind != "loose" and any(lay_offs(pack, spread, Named(card), spread.owner))
-
-
-SMALLEST_SPREAD = 3
-# Past this many undeclared wilds in one run, only the likeliest order of them is tried.
-_MOST_WILDS_PERMUTED = 5
 
 
 class _Window(NamedTuple):
