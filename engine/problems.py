@@ -85,7 +85,7 @@ class Problem:
     """Something to tell the author of a record.
 
     Lines and columns count from 1; a `width` of 0 is the whole line. `message`, `details` and `remedy` are for people
-    to read. A program goes by `code`, `disputes`, `ways` and `fixes`.
+    to read, and a program goes by `code` and `fixes`. `disputes` and `ways` serve our own front ends, and may change.
     """
 
     code: Code
@@ -99,6 +99,9 @@ class Problem:
     fixes: tuple[Fix, ...] = ()
     disputes: tuple[Dispute, ...] = ()
     ways: Ways = Ways()  # noqa: RUF009 (it is immutable)
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.severity}[{self.code}]: {self.message}"
 
 
 def has_errors(problems: Iterable[Problem]) -> bool:

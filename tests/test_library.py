@@ -48,6 +48,14 @@ def test_replay_takes_the_default_rules_by_position():
     assert engine.replay(engine.parse(GAME.format(1990)), "hillbilly").rules.name == "hillbilly"
 
 
+def test_games_and_problems_print_briefly_and_quote_names_as_typed(home, write):
+    write("a.rummy", "Title: Eve\nRules: hillbilly\n" + GAME.format(1990).replace("Dad 50", "McCoy 50"))
+    (game,) = archive.Archive(home).games()
+    assert repr(game).startswith("<Replay of 'Eve': 1 hand, 1 problem, totals {'Mom': ")
+    assert str(game.problems[0]) == "line 6: error[syntax]: 'McCoy' is not one of the players"
+    assert repr(archive.Archive(home)) == f"Archive({str(home)!r})"
+
+
 def test_an_archive_yields_its_games_with_its_own_rules_and_people(home, write):
     write("rummy.toml", SETTINGS), write("b/old.rummy", GAME.format(1990)), write("c.rummy", GAME.format(2000))
     write("b/torn.rummy", "Players Mom\nHand 1\n")

@@ -41,12 +41,15 @@ class TextFile(NamedTuple):
     raw: bytes
 
     @property
-    def note(self) -> str:
-        """What to tell the user of a file that was not Unicode, since it cannot say how it is meant to be read."""
+    def guessed(self) -> str:
+        """A word that may be misread, since a file that is not Unicode cannot say how it is meant to be read."""
         word = re.search(r"\w*[^\x00-\x7f]\w*", self.text) if self.encoding == "cp1252" else None
-        if word is None:
-            return ""
-        return f"this file is not Unicode, and is read as Windows-1252; if '{word[0][:40]}' is wrong, save it as UTF-8"
+        return word[0][:40] if word else ""
+
+    @property
+    def note(self) -> str:
+        word = self.guessed
+        return word and f"this file is not Unicode, and is read as Windows-1252; if '{word}' is wrong, save it as UTF-8"
 
     def rewritten(self, text: str) -> TextFile:
         """Return the file with other text, in the same form if that can hold every letter, and otherwise in UTF-8."""

@@ -37,7 +37,7 @@ _NEVER_A_RECORD = re.compile(
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class ArchivedGame(Replay):
     """A replay, with the file that it is of."""
 
@@ -59,6 +59,9 @@ class Archive:
         self.root, self.wider = Path(os.path.normpath(Path(root).expanduser().absolute())), wider
         found = filter(Path.exists, (folder / SETTINGS_NAME for folder in (self.root, *self.root.parents)))
         self.settings = settings or next(map(read_settings, found), Settings())
+
+    def __repr__(self) -> str:
+        return f"Archive({str(self.root)!r})"
 
     @classmethod
     def around(cls, path: Path) -> Archive:

@@ -38,16 +38,17 @@ def read_record(path: Path, *, noting_encoding: bool = False) -> Record:
 class RecordFile:
     """A record as it is on disk, line by line. Saving it changes only the lines that differ."""
 
-    def __init__(self, path: Path, saved: TextFile | None = None) -> None:
-        """With nothing `saved`, a record that does not exist yet."""
-        self.path, self._saved = path, saved
+    def __init__(self, path: Path, saved: TextFile | None = None, note: str = "") -> None:
+        """With nothing `saved`, a record that does not exist yet. The `note` is told once, at the first save."""
+        self.path, self._saved, self._note = path, saved, note
         pieces = re.split(f"({LINE_END.pattern})", saved.text if saved else "")
         self.lines: list[str] = pieces[0::2] if pieces[-1] else pieces[:-1:2]
         self._ends = [*pieces[1::2], ""][: len(self.lines)]
 
     @classmethod
     def open(cls, path: Path) -> RecordFile:
-        return cls(path, read_text(path, MOST_BYTES))
+        file = read_text(path, MOST_BYTES)
+        return cls(path, file, file.note)
 
     def check_writable(self) -> None:
         """A rename would replace a read-only file, which whoever made it so did not intend."""
@@ -56,7 +57,7 @@ class RecordFile:
             raise ArchiveError(f"{shown(self.path)} is read-only, and was left alone")
 
     def saved_as(self, lines: Sequence[str]) -> tuple[RecordFile, str]:
-        """Save these lines, and return the file as it then is, with a notice if its encoding had to change.
+        """Save these lines, and return the file as it then is, with a notice if it was not Unicode.
 
         It never overwrites a file that has changed since it was read.
         """
@@ -73,8 +74,10 @@ class RecordFile:
                 raise ChangedElsewhere(f"{name} was changed by something else meanwhile, and was left alone")
             self.check_writable()
             write_whole(self.path, new.raw)
+        if new.encoding == old.encoding:
+            return RecordFile(self.path, new), self._note and f"{name}: {self._note}"
         notice = f"{name} is now saved as UTF-8, because its old encoding cannot hold all of its characters"
-        return RecordFile(self.path, new), notice if new.encoding != old.encoding else ""
+        return RecordFile(self.path, new), notice + (f"; check that '{old.guessed}' is right" if old.guessed else "")
 
     def _text_of(self, lines: Sequence[str]) -> str:
         """A line that stays, or is only reworded, keeps its own line end."""

@@ -16,6 +16,7 @@ from engine.rules import Rules
 from engine.table.moves import Move
 from engine.table.points import Points
 from engine.table.position import Position
+from engine.wording import counted
 
 Checked = Literal["replayed", "counted", "paper"]
 
@@ -98,6 +99,10 @@ class Replay:
     totals: dict[str, int | None] = field(default_factory=dict)
     winner: str | None = None
     problems: list[Problem] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        counts = f"{counted(len(self.hands), 'hand')}, {counted(len(self.problems), 'problem')}"
+        return f"<Replay of {self.record.title or 'a game'!r}: {counts}, totals {self.totals}>"
 
     @property
     def valid(self) -> bool:

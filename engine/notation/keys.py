@@ -167,8 +167,10 @@ def read_figures(text: str, players: Mapping[str, str], seats: Sequence[str] | N
         written = _named(folded, players)
     except Misread as misread:
         if signed or re.search(r"[^\W\d]", folded):
-            at = text.casefold().find(folded[misread.at : misread.at + misread.width])
-            raise Misread(misread.message, max(at, 0), misread.width if at >= 0 else 0) from None
+            at = text.casefold().find(quoted := folded[misread.at : misread.at + misread.width])
+            as_typed = text[at : at + misread.width]
+            message = misread.message.replace(f"'{quoted}'", f"'{as_typed}'", int(fold(as_typed) == quoted))
+            raise Misread(message, max(at, 0), misread.width if at >= 0 else 0) from None
         written = _bare(folded, seats)
     for name, figure in written:
         if signed and figure[0] not in "+-":

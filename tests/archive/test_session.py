@@ -26,14 +26,22 @@ def session(home, write):
 @pytest.mark.parametrize(("encoding", "mark"), [*MARKS.items(), ("utf-8", "\ufeff"), ("utf-16-le", "")])
 def test_an_edit_keeps_every_other_byte(encoding, mark, session):
     editing = session((mark + TYPED).encode(encoding))
-    assert editing.apply(Insert(1, ["> A note"]), Replace(4, "Hand")).notice == ""
+    notice = editing.apply(Insert(1, ["> A note"]), Replace(4, "Hand")).notice
+    assert "is read as Windows-1252" in notice if encoding == "cp1252" else notice == ""
     assert editing.path.read_bytes() == (mark + TYPED[:-2].replace("\r\n", "\r\n> A note\r\n", 1)).encode(encoding)
+    assert editing.apply(Insert(1, ["> Another"])).notice == ""
 
 
 def test_the_encoding_changes_only_for_a_character_that_does_not_fit(session):
     editing = session(TYPED.encode("cp1252"))
     assert "now saved as UTF-8" in editing.apply(Insert(4, ["> Q♠"])).notice
     assert editing.path.read_bytes() == f"{TYPED}\r\n> Q♠\r\n".encode()
+
+
+@pytest.mark.parametrize("note", ["déjà vu", "nice ♥"])
+def test_a_change_to_a_file_that_may_be_misread_shows_how_it_was_read(note, write, rummy):
+    write("game.rummy", (GAME + "> René won\n").encode("mac_roman"))
+    assert "'RenŽ'" in rummy("note", "game.rummy", note).stderr
 
 
 def test_a_file_that_is_not_unicode_gets_a_note_with_a_word_as_it_was_read(write, rummy):
