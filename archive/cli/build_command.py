@@ -27,7 +27,7 @@ output_option = click.option(
 @click.option("--dry-run", is_flag=True, help="Only say what would be published and withheld, and why.")
 @click.option("--json", "as_json", is_flag=True, help="With --dry-run, print that as JSON.")
 def command(folder: Path | None, output: Path | None, dry_run: bool, as_json: bool) -> None:
-    """Make the family's site from an archive, or from one of its folders.
+    """Make the family's site from an archive, or one of its folders.
 
     The exit status is 1 if a record has an error. The rest of the site is built all the same.
 

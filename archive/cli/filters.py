@@ -47,7 +47,7 @@ _FILTERS = (
     click.option("--rules", metavar="NAME", help="Games of this rule set."),
     click.option("--place", metavar="WORDS", default="", callback=_words, help="Games whose place has these words."),
     click.option(
-        "--text", metavar="WORDS", default="", callback=_words, help="Filters titles, places, notes, talk and stories."
+        "--text", metavar="WORDS", default="", callback=_words, help="Search titles, places, notes, talk and stories."
     ),
 )
 
@@ -60,10 +60,8 @@ def with_chosen_games(command: Callable[..., None]) -> Callable[..., None]:
         *, folder: Path, players: tuple[str, ...], since: str, until: str, date: str, rules: str | None,
         place: str, text: str, **others: Any,
     ) -> None:  # fmt: skip
-        from archive.catalogue.index import (
-            Filters,  # sqlmodel takes half a second, which --help should not.
-            find_games,
-        )
+        # sqlmodel takes half a second, which --help should not.
+        from archive.catalogue.index import Filters, find_games
 
         if date and (since or until):
             raise click.UsageError("give either --date, or --from and --to")
