@@ -17,14 +17,15 @@ from engine.problems import Code, Problem
 
 def check_record(archive: Archive, path: Path, record: Record) -> Replay:
     game = archive.replay(record, advise=True)
-    if not record.too_new and any(line.time or isinstance(line.says, Audio | Photo) for line in record.lines):
+    if record.too_new:
+        return game
+    if any(line.time or isinstance(line.says, Audio | Photo) for line in record.lines):
         from archive.audio.tapes import media_problems  # Most records have none, and start-up time matters.
 
         game.problems += media_problems(archive, path, record)
-    if not record.too_new and archive.settings.people.names:
+    if archive.settings.people.names:
         game.problems += _name_problems(archive, record)
-    if not record.too_new:
-        game.problems += _privacy_warnings(archive, path, record)
+    game.problems += _privacy_warnings(archive, path, record)
     game.problems.sort(key=lambda problem: problem.line)
     return game
 
@@ -43,7 +44,7 @@ def _privacy_warnings(archive: Archive, path: Path, record: Record) -> list[Prob
 def _name_problems(archive: Archive, record: Record) -> list[Problem]:
     from archive.store.people import doubts_at_table
 
-    year = record.date.year or None if record.date else None
+    year = record.header.year
     first_seated = {
         name: line for line in reversed(record.lines) if isinstance(line.says, Players) for name in line.says.names
     }

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from archive.audio.ffmpeg import BadRecording
 from archive.audio.timeline import Recording, recording_at
@@ -16,7 +16,7 @@ from archive.errors import Advice, ArchiveError, Choice, shown
 from archive.store.caches import digest_of_text
 from archive.store.files import locked, write_whole
 from archive.store.folder import Archive, loose_name, survey
-from archive.store.media import MediaNotFound, find_media
+from archive.store.media import MediaNotFound, find_media, loose_file_name
 from archive.store.requests import requests_of
 from archive.store.session import Edit, Insert, MarkPrivate, Retime, Session, edited
 from engine.notation.record import Record, parse
@@ -177,4 +177,4 @@ def is_named(archive: Archive, record: Path, name: str, recording: Recording) ->
         return False
     with suppress(MediaNotFound, BadRecording):
         return recording_at(archive, find_media(archive, record, name)).shares_timeline(recording)
-    return loose_name(PureWindowsPath(name).name) == loose_name(recording.path.name)
+    return loose_file_name(name) == loose_name(recording.path.name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import permutations
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
 from archive.audio.ffmpeg import BadRecording
@@ -18,8 +18,8 @@ from archive.errors import ArchiveError, Notice, shown
 from archive.pages.addresses import game_slug
 from archive.store.caches import recall, remember
 from archive.store.files import first_free
-from archive.store.folder import Archive, Survey, file_stamp, loose_name, record_stem, survey, wish_in_path
-from archive.store.media import MediaNotFound, find_media
+from archive.store.folder import Archive, Survey, file_stamp, record_stem, survey, wish_in_path
+from archive.store.media import MediaNotFound, find_media, loose_file_name
 from archive.store.records import read_record
 from archive.store.requests import Requests, SideRequests, fault_of, requests_of, unread
 from archive.store.twins import twins_among, twins_warning
@@ -155,21 +155,23 @@ class _Planner:
 
     def plan(self) -> Plan:
         found = survey(self.archive.surroundings)
-        entries = {entry.path: entry for entry in self._entries(found)}
-        for entry in entries.values():
+        entries = list(self._entries(found))
+        by_path = {entry.path: entry for entry in entries}
+        for entry in entries:
             entry.tapes = [self._tape_for(entry, side) for side in entry.requests.sides]
             self._heed_doubts(entry)
-        for twins in twins_among(list(entries)):
-            self._join([entries[path] for path in twins])
-        for entry in entries.values():
+        for twins in twins_among(list(by_path)):
+            self._join([by_path[path] for path in twins])
+        for entry in entries:
             self._enter(entry)
-        for entry in entries.values():
+        others = [entry for entry in entries if entry.extent != "no"]
+        for entry in entries:
             if entry.extent == "no":
-                self._silence_what_is_timed(entry, [other for other in entries.values() if other.extent != "no"])
-        self._share_between_tapes(list(entries.values()))
-        names = self._hidden_names(list(entries.values()))
-        self._name([entry for entry in entries.values() if entry.is_published], Hider(names))
-        return Plan(self.archive, list(entries.values()), self.tapes, names, self.notices, found.sites)
+                self._silence_what_is_timed(entry, others)
+        self._share_between_tapes(entries)
+        names = self._hidden_names(entries)
+        self._name([entry for entry in entries if entry.is_published], Hider(names))
+        return Plan(self.archive, entries, self.tapes, names, self.notices, found.sites)
 
     def _entries(self, found: Survey) -> Iterator[Planned]:
         cache = self.archive.derived / "requests"
@@ -250,7 +252,7 @@ class _Planner:
         # What is private on a tape that was not found still hides the talk of others who name such a file.
         for entry in entries:
             for side, tape in zip(entry.requests.sides, entry.tapes, strict=True):
-                if side.file and tape.recording and (namesake := self.lost.get(_bare_name(side.file))):
+                if side.file and tape.recording and (namesake := self.lost.get(loose_file_name(side.file))):
                     tape.silences = namesake.silences = list(dict.fromkeys([*tape.silences, *namesake.silences]))
                     if why := tape.withheld or namesake.withheld:
                         tape.doubt(why)
@@ -323,7 +325,7 @@ class _Planner:
         if side.first_silencing:
             place = f"{shown(entry.path)}:{side.first_silencing}"
             self._silence_everything(f"{place}: the recording that this is on cannot be found, so it could be any")
-        return self.lost.setdefault(_bare_name(side.file), Tape()) if side.file else Tape()
+        return self.lost.setdefault(loose_file_name(side.file), Tape()) if side.file else Tape()
 
     def _tapes_maybe_named(self, entry: Planned) -> Iterator[Tape]:
         for names in entry.requests.maybe_named:
@@ -336,7 +338,3 @@ class _Planner:
                     f"{shown(entry.path)} may name a recording, '{names[-1]}', that cannot be found"
                 )
             yield from found
-
-
-def _bare_name(file: str) -> str:
-    return loose_name(PureWindowsPath(file).name)

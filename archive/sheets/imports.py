@@ -367,6 +367,6 @@ def import_sheet(
 def _doubts(drafts: list[Draft], archive: Archive) -> list[str]:
     doubts = [doubt for draft in drafts for doubt in draft.doubts]
     for record in (draft.game.record for draft in drafts):
-        year = record.date.year or None if record.date else None
+        year = record.header.year
         doubts += [doubt for _, doubt in doubts_at_table(record.players, year, archive.settings.people)]
     return list(dict.fromkeys(doubts))

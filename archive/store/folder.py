@@ -75,7 +75,7 @@ class Archive:
         """
         for path in self.records():
             record = read_record(path)
-            own = self.settings.people.at_one_table(record.players, record.date.year or None if record.date else None)
+            own = self.settings.people.at_one_table(record.players, record.header.year)
             game = self.replay(with_names(record, own), advise=True)
             yield ArchivedGame(**{field.name: getattr(game, field.name) for field in fields(game)}, path=path)
 

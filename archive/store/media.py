@@ -32,6 +32,11 @@ def find_media(archive: Archive, record: Path, name: str) -> Path:
     raise MediaNotFound(f"there is no file '{name}' beside the record or in the archive's audio folder")
 
 
+def loose_file_name(name: str) -> str:
+    """Return what is left to tell a file by when it cannot be found: its name, without any folders."""
+    return loose_name(PureWindowsPath(name).name)
+
+
 def is_inside(archive: Archive, path: Path) -> bool:
     folders = (archive.surroundings, *archive.settings.media_folders)
     return any(path.resolve().is_relative_to(folder.resolve()) for folder in folders)

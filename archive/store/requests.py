@@ -83,11 +83,12 @@ def requests_of(path: Path) -> Requests:
     try:
         # With its zero bytes gone, UTF-16 can be searched like any other encoding.
         raw = read_bytes(path, _MOST_BYTES_SALVAGED).replace(b"\0", b"")
-        if path.stat().st_size <= MOST_BYTES and _is_only_a_game(read_text(path, MOST_BYTES).text):
-            return Requests()
+        file = read_text(path, MOST_BYTES) if path.stat().st_size <= MOST_BYTES else None
     except UnreadableFile as unreadable:
         return unread(unreadable.cause)
-    record = read_record(path)
+    if file and _is_only_a_game(file.text):
+        return Requests()
+    record = parse(file.text) if file else read_record(path)
     marks, sides, fault = marks_of(record), record.timeline.sides, fault_of(record)
     names = list(dict.fromkeys(_tape_names(_doubtful_lines(record, raw)))) if fault else []
     wholly_unread = fault is not None and (not record.lines or any(p.code is Code.TOO_LARGE for p in record.problems))

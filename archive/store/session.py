@@ -100,7 +100,7 @@ class Change(NamedTuple):
     after: Version
     added: list[str]
     removed: list[str]
-    notice: str  # for the user, if the file's encoding had to change
+    notice: str  # for the user, if the file was not Unicode
 
     @property
     def problems(self) -> list[Problem]:

@@ -164,13 +164,10 @@ def read_figures(text: str, players: Mapping[str, str], seats: Sequence[str] | N
     if not folded:
         raise Misread("the figures are missing; write them like Mom 450, Gran 0")
     try:
-        written = _named(folded, players)
-    except Misread as misread:
+        written = _named(folded, text, players)
+    except Misread:
         if signed or re.search(r"[^\W\d]", folded):
-            at = text.casefold().find(quoted := folded[misread.at : misread.at + misread.width])
-            as_typed = text[at : at + misread.width]
-            message = misread.message.replace(f"'{quoted}'", f"'{as_typed}'", int(fold(as_typed) == quoted))
-            raise Misread(message, max(at, 0), misread.width if at >= 0 else 0) from None
+            raise
         written = _bare(folded, seats)
     for name, figure in written:
         if signed and figure[0] not in "+-":
@@ -178,7 +175,7 @@ def read_figures(text: str, players: Mapping[str, str], seats: Sequence[str] | N
     return tuple((name, None if figure == "?" else int(figure.replace(",", ""))) for name, figure in written)
 
 
-def _named(text: str, players: Mapping[str, str]) -> list[tuple[str, str]]:
+def _named(text: str, typed: str, players: Mapping[str, str]) -> list[tuple[str, str]]:
     figures: dict[str, str] = {}
     at = 0
     while at < len(text):
@@ -188,21 +185,30 @@ def _named(text: str, players: Mapping[str, str]) -> list[tuple[str, str]]:
             if not text[end - 1 : end + 1].isdigit() and (figure := _AFTER_NAME.match(text, end)):
                 break
         else:
-            raise _not_an_entry(text, at, players)
+            raise _not_an_entry(text[at:], typed, players)
         if players[name] in figures:
-            raise Misread(f"{players[name]} has two figures on this line", at, len(name))
+            raise Misread(f"{players[name]} has two figures on this line", *_as_typed(name, typed)[1:])
         figures[players[name]] = figure[1]
         at = figure.end()
     return list(figures.items())
 
 
-def _not_an_entry(text: str, at: int, players: Mapping[str, str]) -> Misread:
-    entry = re.split(", |;", text[at:])[0]
+def _as_typed(part: str, typed: str) -> tuple[str, int, int]:
+    """Return a piece of folded text as it was typed, with its place and width if it can be found."""
+    at = typed.casefold().find(part)
+    found = typed[at : at + len(part)]
+    return (part, 0, 0) if at < 0 else (found if fold(found) == part else part, at, len(part))
+
+
+def _not_an_entry(rest: str, typed: str, players: Mapping[str, str]) -> Misread:
+    entry = re.split(", |;", rest)[0]
     name = re.split(r"[:=]| [-+?0-9]", entry)[0].strip()
     if name in players or not re.search(r"[^\W\d]", name):
-        message = f"cannot read '{entry}'; write a name and a whole number, as in Mom 1,040, or ? if it is illegible"
-        return Misread(message, at, len(entry))
-    return Misread(f"'{name}' is not one of the players{did_you_mean(name, players.values())}", at, len(name))
+        quoted, at, width = _as_typed(entry, typed)
+        message = f"cannot read '{quoted}'; write a name and a whole number, as in Mom 1,040, or ? if it is illegible"
+        return Misread(message, at, width)
+    quoted, at, width = _as_typed(name, typed)
+    return Misread(f"'{quoted}' is not one of the players{did_you_mean(name, players.values())}", at, width)
 
 
 def _bare(text: str, seats: Sequence[str] | None) -> list[tuple[str, str]]:

@@ -107,6 +107,10 @@ class Header(NamedTuple):
     house: tuple[HouseLine, ...] = ()
     publish: str = ""  # the strictest that any `Publish:` line says
 
+    @property
+    def year(self) -> int | None:
+        return self.date.year or None if self.date else None
+
 
 @dataclass
 class Record:

@@ -52,7 +52,7 @@ def wish_in(text: str, *, spoken: bool = False) -> Wish | None:
     text = plain(re.sub("[\v\f\x1c-\x1e]", "\n", text))
     if "ublish" in text.lower() and (publish := re.search(_PUBLISH_LINE, text)) and (not spoken or ":" in publish[0]):
         return Wish(publish[0], is_sweeping=True)
-    if not any(_has(word, _simple(text)) for word in words.PHRASES):
+    if not _may_ask(text):
         return None
     stretches, text = _stretches_in(re.sub(_QUOTED_SIGN, "", HIDDEN_WORDS.sub("something", text)))
     clauses = _clauses(text)
@@ -86,13 +86,18 @@ def wish_in_label(text: str) -> Wish | None:
 @lru_cache(maxsize=4096)
 def wish_in_name(name: str) -> Wish | None:
     """Return the wish in the name of a person, a file or a folder, where `private ryan` is only a name."""
-    if not any(_has(word, _simple(name)) for word in words.PHRASES):
+    if not _may_ask(name):
         return None
     label = rf"(?<!\ba )(?<!\bthe )(?<!\bin )\b{words.PRIVATE}(?: (?:{words.PART}|\d+)s?)*$"
     refusal = rf"\b(?:do )?{words.NOT} (?:(?:to be )?(?:{words.PUBLISH}|shared?)|for {words.AUDIENCE})$"
     clauses = _clauses(plain(name).replace("\\", "/"))
     found = (re.search(f"{label}|{refusal}|^{words.SECRET}$", clause.simple) for clause in clauses)
     return next((Wish(wish[0]) for wish in found if wish), None)
+
+
+def _may_ask(text: str) -> bool:
+    simple = _simple(text)
+    return any(_has(word, simple) for word in words.PHRASES)
 
 
 def _stretches_in(text: str) -> tuple[tuple[Stretch, ...], str]:

@@ -75,7 +75,7 @@ def _reasons(side: Side, timeline: Timeline, marks: Marks, tape: Silences) -> It
         if not line.time and line.mark != "public" and reason in (None, Reason.NEAR_STRETCH):
             if under_private and is_words:
                 reason = Reason.UNDER_PRIVATE
-            elif above_is_hidden and (isinstance(says, Note | Photo) or isinstance(line.says, Detail)):
+            elif above_is_hidden and isinstance(says, Note | Photo | Detail):
                 reason = Reason.WITH_ABOVE
         if isinstance(says, Story) and reason in (Reason.MARKED, Reason.WISHED, Reason.IN_STORY, Reason.IN_STRETCH):
             under_private = True
