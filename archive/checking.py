@@ -15,8 +15,8 @@ from engine.privacy.withheld import doubt_warnings, own_silences, withheld_lines
 from engine.problems import Code, Problem
 
 
-def check_record(archive: Archive, path: Path, record: Record) -> Replay:
-    game = archive.replay(record, advise=True)
+def check_record(archive: Archive, path: Path, record: Record, earlier: Replay | None = None) -> Replay:
+    game = archive.replay(record, advise=True, earlier=earlier)
     if record.too_new:
         return game
     if any(line.time or isinstance(line.says, Audio | Photo) for line in record.lines):
@@ -60,6 +60,7 @@ def game_json(file: str, game: Replay) -> dict[str, Any]:
         "file": file,
         "valid": game.valid,
         "winner": game.winner,
+        "winners": list(game.winners),
         "totals": game.totals,
         "hands": [
             {
@@ -70,11 +71,11 @@ def game_json(file: str, game: Replay) -> dict[str, Any]:
             }
             for hand in game.hands
         ],
-        "problems": [_problem_json(problem) for problem in game.problems],
+        "problems": [problem_json(problem) for problem in game.problems],
     }
 
 
-def _problem_json(problem: Problem) -> dict[str, Any]:
+def problem_json(problem: Problem) -> dict[str, Any]:
     return {
         "severity": problem.severity,
         "code": problem.code.value,
@@ -83,5 +84,5 @@ def _problem_json(problem: Problem) -> dict[str, Any]:
         "message": problem.message,
         "details": list(problem.details),
         "remedy": problem.remedy,
-        "fixes": [{"line": fix.line, "text": fix.text} for fix in problem.fixes],
+        "fixes": [{"line": fix.line, "text": fix.text, "reason": fix.reason} for fix in problem.fixes],
     }

@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.problems import Problem, Severity
+
+# Long work calls this with each further amount that it has done. It may raise, to stop the work.
+Advance = Callable[[float], None]
+Progress = Callable[[str, float], AbstractContextManager[Advance]]
+
+
+def ignore(_amount: float) -> None:
+    """The `Advance` of work that nobody is watching."""
 
 
 class ArchiveError(Exception):
@@ -66,3 +75,14 @@ def shown(path: Path) -> str:
 
 def cause_of(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def first_line_of(error: Exception) -> str:
+    return (str(error).splitlines() or [type(error).__name__])[0]
+
+
+def missing_extra(work: str) -> ArchiveError:
+    return ArchiveError(
+        f"{work} needs an extra that is not installed. In the folder that you installed from, run\n"
+        '  pipx install --force ".[transcribe]"\nor, without pipx,\n  pip install ".[transcribe]"'
+    )

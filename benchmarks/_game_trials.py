@@ -20,7 +20,7 @@ from engine.rules import Rules
 from engine.table.moves import Discard, Move
 from engine.table.play import play
 from engine.table.position import Position
-from engine.table.scoring import winner_after_hand
+from engine.table.scoring import winners_after_hand
 
 
 def bot_wins(rules: Rules, seed: int) -> bool:
@@ -32,7 +32,7 @@ def bot_wins(rules: Rules, seed: int) -> bool:
     hands = list(play_game(rules, NAMES[:2], Random(f"against random {seed}"), either))
     totals = {player: sum(hand.scores[seat] for hand in hands) for seat, player in enumerate(NAMES[:2])}
     out = hands[-1].end.out
-    return winner_after_hand(rules, totals, None if out is None else NAMES[out]) == NAMES[0]
+    return winners_after_hand(rules, totals, None if out is None else NAMES[out], 0) == NAMES[:1]
 
 
 def careless_game(rules: Rules, players: int, seed: int) -> str:
@@ -71,7 +71,7 @@ def claims(game: Replay, full: Replay) -> Iterator[bool]:
         story = Account(game.rules, hand)
         trail = [hand.opening, *(moment.position for moment in hand.moves)]
         truths = [true_hand.opening, *(moment.position for moment in true_hand.moves)]
-        for miss in () if hand.failure else misses_in(story, known_turns(story.result)):
+        for miss in () if hand.failure or not hand.passages else misses_in(story, known_turns(hand, hand.passages[0])):
             position = truths[next(at for at, each in enumerate(trail) if each is miss.position)]
             assert position
             try:

@@ -20,7 +20,7 @@ from engine.table.moves import Discard, EndTurn, Lay, Meld, Move, Named, Swap, T
 from engine.table.pack import pack_for
 from engine.table.play import outcomes, play
 from engine.table.position import Phase, Position
-from engine.table.scoring import Count
+from engine.table.scoring import Count, played_by
 from engine.table.solver import best_play, way_out
 
 _HOUSE_RULES = {name: option.words for name, option in OPTIONS.items() if not option.numbers and name != "win"} | {
@@ -31,6 +31,7 @@ _HOUSE_RULES = {name: option.words for name, option in OPTIONS.items() if not op
     "naturals": ("0", "1", "2", "3"),
     "low-ace": ("1", "5"),
     "table-joker": ("as-card", "25"),
+    "first-spread": ("20", "40"),
 }
 
 
@@ -62,8 +63,10 @@ def random_position(random: Random, rules: Rules, size: int) -> Position:
             for card in tried:
                 spare.remove(card)
     taken = random.choice([0, 0, 0, 1, 2, 3]) if size > 3 else 0
+    taken = min(taken, 1) if rules.deep_take == "never" else taken
     position.hands = (Holding(tuple(held[taken:])), Holding(), Holding())
     position.seat, position.turns, position.floating = 0, random.choice([0, 3, 3]), size == 1
+    position.opening = bool(rules.first_spread) and not played_by(position, 0)
     if not taken:
         return position
     position.phase, position.pile = Phase.DRAW, tuple(held[:taken])

@@ -12,8 +12,8 @@ from engine import parse, replay
 from engine.cards import JOKER, KING, SUITS, UNKNOWN, Card, card_of
 from engine.checker.results import Replay
 from engine.notation.spelling import spell
-from engine.notation.statements import Dealt, Figures, Statement, Turn
-from engine.notation.tokens import tokens_of
+from engine.notation.statements import Dealt, Figures, Line, Statement, Turn
+from engine.notation.tokens import CardToken, Place, tokens_of
 from engine.problems import Fix
 from engine.table.moves import Discard, Draw, Lay, Meld, Move, Named, Swap, Take
 
@@ -115,14 +115,41 @@ class _Hider(NamedTuple):
         return UNKNOWN if card is JOKER or self.random.random() < 0.5 else card_of(card.rank)
 
 
+def misread_twice(text: str, random: Random) -> tuple[str, list[str]]:
+    """Return the record with two cards of one hand misread, and each version of it with just one of those."""
+    record = parse(text)
+    lines = random.choice(record.hands).lines
+    slips = random.sample([(line, at) for line in lines for at in tokens_of(line).cards if at.card.suit], 2)
+    # The later goes first, so that the other keeps its place.
+    edits = [
+        (line.number, at.place, _mistaken(at.card, random).code) for line, at in sorted(slips, reverse=True, key=_at)
+    ]
+
+    def edited(*chosen: tuple[int, Place, str]) -> str:
+        new = text
+        for number, place, code in chosen:
+            new = with_line(new, number, place.replaced(new.splitlines()[number - 1], code))
+        return new
+
+    return edited(*edits), [edited(edit) for edit in edits]
+
+
+def _at(slip: tuple[Line, CardToken]) -> tuple[int, int]:
+    return slip[0].number, slip[1].place.at
+
+
 def misread(text: str, random: Random) -> tuple[str, Fix]:
     """The record with one card's suit wrong, or its rank one out, and the repair that undoes it."""
     record = parse(text)
     line, at = random.choice([(line, at) for line in record.lines for at in tokens_of(line).cards if at.card.suit])
-    rank, suit = at.card.rank, at.card.suit
+    slipped = at.place.replaced(line.text, _mistaken(at.card, random).code)
+    return with_line(text, line.number, slipped), Fix(line.number, line.text, "")
+
+
+def _mistaken(card: Card, random: Random) -> Card:
+    rank, suit = card.rank, card.suit
     if random.random() < 0.5:
         suit = random.choice(SUITS.replace(suit, ""))
     else:
         rank = random.choice([other for other in (rank - 1, rank + 1) if 1 <= other <= KING])
-    slipped = at.place.replaced(line.text, card_of(rank, suit).code)
-    return with_line(text, line.number, slipped), Fix(line.number, line.text, "")
+    return card_of(rank, suit)

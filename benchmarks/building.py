@@ -1,8 +1,9 @@
-"""Building a usual archive and a lifetime's, beside Pelican and beside a bare `import sqlmodel`."""
+"""Building a usual archive and a lifetime's, beside Pelican and a bare `import sqlmodel`, and what a lock adds."""
 
 from __future__ import annotations
 
 import filecmp
+import os
 import shutil
 import sys
 import tempfile
@@ -46,6 +47,18 @@ def _is_same_tree(one: Path, other: Path) -> bool:
     return names == others and len(filecmp.cmpfiles(one, other, names, shallow=False)[0]) == len(names)
 
 
+def _locking(archive: Path, site: Path, what: str) -> None:
+    def afresh(*options: str) -> float:
+        for derived in (archive / ".rummy", site):
+            shutil.rmtree(derived, ignore_errors=True)
+        (archive / "rummy-lock.json").unlink(missing_ok=True)
+        return run(RUMMY, "build", archive, "-o", site, *options).seconds
+
+    os.environ["RUMMY_PASSPHRASE"] = "kettle walrus onion ladder violin frost"
+    plain, locked = side_by_side([afresh, lambda: afresh("--lock")], 3)
+    print(f"locked cold build of {what}: {locked:.1f} s, {locked / plain:.2f}x an open one ({plain:.1f} s)")
+
+
 def main() -> None:
     with ProcessPoolExecutor() as processes:
         games = list(processes.map(_game, range(_LIFETIME), chunksize=20))
@@ -79,3 +92,6 @@ def main() -> None:
         print(f"  the same bytes as a cold build: {'yes' if _is_same_tree(site, folder / 'fresh') else 'NO'}")
         first, listing, stats = (run(RUMMY, command, archive) for command in ("list", "list", "stats"))
         print(f"list: {first.seconds:.1f} s at first, then {listing.seconds:.2f} s; stats {stats.seconds:.2f} s")
+        run(RUMMY, "init", folder / "sample", "--sample")
+        for name, what in ("sample", "the sample"), ("usual", f"{_USUAL} games"), ("lifetime", f"{_LIFETIME:,} games"):
+            _locking(folder / name, folder / "locked", what)

@@ -9,8 +9,9 @@ from random import Random
 from statistics import median
 from time import process_time
 
+from benchmarks._hearsay import overheard, resumed
 from benchmarks._rule_breaks import planted_breaks
-from benchmarks._transcriptions import HIDINGS, hidden, misread, replayed
+from benchmarks._transcriptions import HIDINGS, hidden, misread, misread_twice, replayed, with_line
 from engine import parse, replay
 from engine.checker.results import Replay
 from engine.players.simulation import simulate
@@ -74,11 +75,39 @@ def _slips(texts: list[str]) -> Iterator[str]:
     yield f"  checking with repairs costs {median(costs):.1f}x the clean game at the median, {max(costs):.1f}x at worst"
 
 
+def _two_slips(texts: list[str]) -> Iterator[str]:
+    found = []
+    for seed, text in enumerate(texts):
+        random = Random(seed)
+        for _ in range(_SLIPS_IN_A_GAME):
+            slipped, halves = misread_twice(text, random)
+            if not any(replayed(half).valid for half in halves):
+                fixes = [fix for problem in _checked(slipped)[0].problems for fix in problem.fixes]
+                found.append(any(with_line(slipped, fix.line, fix.text) in halves for fix in fixes[:3]))
+    yield (
+        f"two cards misread in a hand, each an error by itself: a true repair is in the first three "
+        f"for {sum(found):,} of {len(found):,} ({sum(found) / len(found):.1%})"
+    )
+
+
+def _in_part(texts: list[str]) -> Iterator[str]:
+    rejected = sum(not replayed(overheard(text, Random(seed))).valid for seed, text in enumerate(texts))
+    yield f"a random third of the actions: {rejected} games rejected"
+    for as_onlooker in (False, True):
+        hands = right = 0
+        for seed, text in enumerate(texts):
+            late = replayed(resumed(text, Random(seed), as_onlooker=as_onlooker))
+            hands += len(late.hands)
+            right += sum(one.scores == true.scores for one, true in zip(late.hands, replayed(text).hands, strict=True))
+        held = "only the number of cards held" if as_onlooker else "every card known"
+        yield f"resumed at a random turn, with {held}: the true scores in {right:,} of {hands:,} hands"
+
+
 def main() -> None:
     games = int(os.environ.get("GAMES", "200"))
-    for name in ("hillbilly", "dirty-dora"):
+    for name in BUILT_IN:
         texts = [simulate(BUILT_IN[name], 2 + seed % 4, f"validator {seed}") for seed in range(games)]
         print(f"{name}, {games} games of 2 to 5 players")
-        for trial in (_hiding, _breaks, _slips):
+        for trial in (_hiding, _breaks, _slips, _two_slips, _in_part) if name != "rummy-500" else (_in_part,):
             for line in trial(texts):
                 print(f"  {line}", flush=True)

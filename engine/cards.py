@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 ACE, QUEEN, KING, JOKER_RANK = 1, 12, 13, 14
@@ -15,6 +15,8 @@ SUIT_WORDS = dict(zip(SUITS, ["spades", "hearts", "diamonds", "clubs"], strict=T
 
 RANK_FACES = {rank: 0b1111 << 4 * (rank - 1) for rank in RANKS} | {JOKER_RANK: 1 << 52}
 ALL_FACES = (1 << 53) - 1
+SUIT_FACES = {suit: sum(1 << 4 * rank + at for rank in range(KING)) for at, suit in enumerate(SUITS)}
+MOST_ALTERNATIVES = 4
 # All keys are lower case.
 _SHORT_RANKS = {letter.lower(): rank for rank, letter in RANK_LETTERS.items()} | {"t": 10}
 _OUTLINE_SYMBOLS = dict(zip(SUITS, "♤♡♢♧", strict=True))
@@ -57,8 +59,8 @@ class Card:
     def __repr__(self) -> str:
         return self.code
 
-    def __reduce__(self) -> tuple[object, tuple[int]]:
-        return card_with, (self.faces,)
+    def __reduce__(self) -> str | tuple[object, tuple[int]]:
+        return "SOME_WILD" if self is SOME_WILD else "MORE" if self is MORE else (card_with, (self.faces,))
 
 
 @cache
@@ -88,11 +90,24 @@ def show_cards(cards: Iterable[Card]) -> str:
     return " ".join(map(str, cards)) or "none"
 
 
+def in_a_row(cards: Iterable[Card]) -> str:
+    """Return cards as the site lists them."""
+    return " ".join("Joker" if card is JOKER else str(card) for card in cards)
+
+
 def rank_plural(rank: int) -> str:
     return "sixes" if rank == 6 else RANK_WORDS[rank] + "s"
 
 
+def _placeholder(code: str) -> Card:
+    card = Card(ALL_FACES)
+    card.code = code
+    return card
+
+
 UNKNOWN = card_with(ALL_FACES)
+SOME_WILD = _placeholder("W?")  # which faces it can have is for the hand's pack to say
+MORE = _placeholder("...")  # ends a list of cards that may have had more in it
 JOKER = card_of(JOKER_RANK)
 DECK = tuple(card_of(rank, suit) for rank in RANKS for suit in SUITS)
 
@@ -106,7 +121,8 @@ CARD_NAMES: dict[str, Card] = {
     rank_name + suit_name: card_of(rank, suit)
     for rank_name, rank in _SHORT_RANKS.items()
     for suit_name, suit in _SHORT_SUITS.items()
-} | {"jk": JOKER, "joker": JOKER, "🃏": JOKER, "?": UNKNOWN, "??": UNKNOWN}
+} | {"jk": JOKER, "joker": JOKER, "🃏": JOKER, "?": UNKNOWN, "??": UNKNOWN, "w?": SOME_WILD}
+CARD_NAMES |= {"?" + name: card_with(SUIT_FACES[suit]) for name, suit in _SHORT_SUITS.items() if suit}
 
 
 def rank_named(text: str) -> int | None:
@@ -115,10 +131,35 @@ def rank_named(text: str) -> int | None:
 
 
 def card_named(text: str) -> Card | None:
-    """`QS`, `Q♠`, `queen of spades`, `joker`, `7?` or `?`."""
+    """`QS`, `Q♠`, `queen of spades`, `joker`, `7?`, `?H`, `W?`, `?` or `KD or KH`."""
     match text.lower().split():
         case [name]:
             return CARD_NAMES.get(name)
         case [rank, "of", suit] if rank in RANK_NAMES and suit in SUIT_NAMES:
             return card_of(RANK_NAMES[rank], SUIT_NAMES[suit])
+        case [*words] if "or" in words[1:-1]:
+            cards = [card_named(name) for name in " ".join(words).split(" or ")]
+            return one_of([card for card in cards if card]) if all(cards) else None
     return None
+
+
+def one_of(cards: Sequence[Card]) -> Card | None:
+    """Return the card that is one of these. None if there are too many of them to write down."""
+    card = card_with(faces_of(cards))
+    return card if len(cards) <= MOST_ALTERNATIVES and (card is UNKNOWN or alternatives(card)) else None
+
+
+@cache
+def alternatives(card: Card) -> tuple[str, ...]:
+    """Return the few names that say all that is known of a card: `KD`, `KH`. There are none if it takes many."""
+    if card.known or card.faces == ALL_FACES:
+        return (card.code,)
+    wholes = {f"?{suit}": faces for suit, faces in SUIT_FACES.items()}
+    wholes |= {card_of(rank).code: faces for rank, faces in RANK_FACES.items()}
+    names = [name for name, faces in wholes.items() if not faces & ~card.faces]
+    names += [face.code for face in card.possibilities() if not any(face.faces & wholes[name] for name in names)]
+    return tuple(sorted(names)) if len(names) <= MOST_ALTERNATIVES else ()
+
+
+def spell_card(card: Card) -> str:
+    return card.code if card.known else " or ".join(alternatives(card)) or card.code

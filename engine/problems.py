@@ -44,7 +44,10 @@ class Code(StrEnum):
 
 
 class Fix(NamedTuple):
-    """A repair that has been replayed: `text` takes the place of line `line`, and may be more than one line."""
+    """A repair: `text` takes the place of line `line`, and may be more than one line.
+
+    `reason` asks whether it is so, and says what becomes of the hand's replay.
+    """
 
     line: int
     text: str
@@ -67,6 +70,7 @@ class Ways(NamedTuple):
     gap: bool = False
     tally: bool = False
     house_rule: str = ""
+    seating: bool = False
 
     def worded(self, to_let_it_stand: str = "end the line with (sic)") -> str:
         placed = "say where it went ('on spread 1') and end the line with (sic)"
@@ -74,6 +78,7 @@ class Ways(NamedTuple):
             f"If the table let it stand, {to_let_it_stand}.": self.sic,
             f"If the table let it stand, {placed}.": self.sic_with_place,
             "If turns are missing, put a line that says Gap in their place.": self.gap,
+            "If they sat in another order, put that order in the Players line.": self.seating,
             "If this is a running tally: House: target = none": self.tally,
             f"If your family allows it: House: {self.house_rule}": self.house_rule,
         }

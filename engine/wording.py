@@ -1,10 +1,21 @@
 """Small helpers for sentences that people read."""
 
+import math
 from collections.abc import Iterable
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rounded(number: float, places: int = 0) -> float:
+    """Return a number with its halves rounded away from zero. Python's own `round` takes them to the even side."""
+    scaled = math.floor(round(abs(number) * 10**places, 6) + 0.5)
+    return math.copysign(scaled / 10**places, number) + 0.0
+
+
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:

@@ -1,13 +1,13 @@
 """Records that carry their own expected results, as remarks.
 
 `# error: CODE`, `# warning: CODE` or `# note: CODE` marks the line concerned, and no other problem may appear.
-`# totals: A 10, B ?` and `# winner: A` (or `none`) give the result.
+`# totals: A 10, B ?` and `# winner: A` (or `none`, or `# winners: A, B`) give the result.
 """
 
 import re
 from pathlib import Path
 
-EXPECTATION = re.compile(r"\s*# (error|warning|note|totals|winner): (.*)$")
+EXPECTATION = re.compile(r"\s*# (error|warning|note|totals|winners?): (.*)$")
 
 
 def cases_in(folder):
@@ -33,6 +33,8 @@ def assert_as_expected(record, game):
             assert game["totals"] == {name: None if points == "?" else int(points) for name, points in pairs}
         elif kind == "winner":
             assert (game["winner"] or "none") == value
+        elif kind == "winners":
+            assert game["winners"] == value.split(", ")
         elif kind:
             expected.append((number, kind, value))
     found = [(problem["line"], problem["severity"], problem["code"]) for problem in game["problems"]]

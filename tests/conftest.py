@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from archive.cli import main
 from tests.tones import make_tape
+from tests.visitor import Visitor
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -50,3 +51,11 @@ def _tape_bytes(tmp_path_factory):
 def tape(write, _tape_bytes):
     """Twelve seconds of known tones, as `audio/tape.mp3`."""
     return write("audio/tape.mp3", _tape_bytes)
+
+
+@pytest.fixture
+def app(home):
+    """The app on the current folder, and someone who has its secret."""
+    visitor = Visitor(home)
+    yield visitor
+    visitor.desk.jobs.stop_all(10)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from archive.errors import ArchiveError, shown
 from archive.store.files import read_text, write_whole
@@ -57,6 +58,9 @@ def verify(archive: Archive, *, accept: bool) -> Iterator[Finding]:
 
 def _verify_folder(folder: Path, present: set[str], accept: bool) -> Iterator[Finding]:
     listed = _read_list(folder / LIST_NAME)
+    # An archive that has been on a Mac may spell its accents in another way than its list does.
+    on_disk = {normalize("NFC", name): name for name in present - listed.keys()}
+    listed = {name if name in present else on_disk.get(normalize("NFC", name), name): d for name, d in listed.items()}
     sums = dict(listed)
     for name in sorted(present | set(listed)):
         path = folder / name

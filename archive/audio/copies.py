@@ -1,50 +1,54 @@
-"""The copy of a recording that a browser plays: edited, transcoded, and kept until the sound or its edits change."""
+"""The files that a browser plays for a reel, kept until its sound or its edits change."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from archive.audio.timeline import Edits, Recording
-from archive.store.caches import digest_of_text, recall, remember
+from archive.audio.reels import EDITION, Reel, Source, whole_tape
+from archive.audio.timeline import RATE, SAMPLE_BYTES, Edits, in_pieces
+from archive.errors import Advance, ignore
+from archive.store.caches import recall, remember
 from archive.store.files import replacing
-from archive.store.folder import file_stamp
+from archive.store.folder import Archive, file_stamp
 
-# Raise this when the same recording and edits should give a different copy. Transcoding a shelf of tapes takes hours,
-# so unlike the other caches these outlive a new version of the program.
-_EDITION = "2"
 _PEAKS = 400
 _SHORTEST_PEAK = 0.05
 
 
 class Copy(NamedTuple):
-    path: Path
+    paths: list[Path]
+    starts: list[float]  # of each file, on the reel
     peaks: bytes  # the loudness along it, from 0 to 255
 
 
-def copy_name(recording: Recording, edits: Edits) -> str:
-    """Says nothing of the original's name, and changes with the edits, so no browser keeps an old copy."""
-    return digest_of_text(_EDITION, recording.digest, repr(recording.pauses), repr(edits)) + ".m4a"
+def working_copy(archive: Archive, source: Source, progress: Advance = ignore) -> Copy:
+    """Return a whole tape for its owner to mark, with nothing silenced, and with peaks close enough to show words."""
+    reel = whole_tape(source, Edits())
+    assert reel  # Nothing of it is silenced.
+    return playable_copy(reel, archive.derived / "working", progress, in_one_file=True, most_peaks=math.inf)
 
 
 def playable_copy(
-    recording: Recording, edits: Edits, folder: Path, progress: Callable[[float], None] = lambda seconds: None
+    reel: Reel, folder: Path, progress: Advance = ignore, *, in_one_file: bool = False, most_peaks: float = _PEAKS
 ) -> Copy:
     """`progress` is told how many more seconds are done. Raises `BadRecording`."""
-    path = folder / copy_name(recording, edits)
-    note = path.with_suffix(".note")
-    if (known := recall(note, _EDITION)) and (stamp := file_stamp(path)):
-        known_stamp, digest, peaks = known
-        if stamp == known_stamp or _digest_of(path) == digest:
-            if stamp != known_stamp:
-                remember(note, (stamp, digest, peaks), _EDITION)
-            return Copy(path, peaks)
-    with replacing(path) as unfinished:
-        peaks = _transcode(recording, edits, unfinished, progress)
-    remember(note, (file_stamp(path), _digest_of(path), peaks), _EDITION)
-    return Copy(path, peaks)
+    paths = [folder / name for name in reel.files[: 1 if in_one_file else None]]
+    note, stamps = paths[0].with_suffix(".note"), list(map(file_stamp, paths))
+    if (known := recall(note, EDITION)) and all(stamps):
+        known_stamps, digests, starts, peaks = known
+        if stamps == known_stamps or list(map(_digest_of, paths)) == digests:
+            if stamps != known_stamps:
+                remember(note, (stamps, digests, starts, peaks), EDITION)
+            return Copy(paths, starts, peaks)
+    starts = reel.file_starts()[: len(paths)]
+    peaks = _transcode(reel, paths, starts, progress, most_peaks)
+    remember(note, (list(map(file_stamp, paths)), list(map(_digest_of, paths)), starts, peaks), EDITION)
+    return Copy(paths, starts, peaks)
 
 
 def _digest_of(path: Path) -> bytes:
@@ -52,20 +56,23 @@ def _digest_of(path: Path) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def _transcode(recording: Recording, edits: Edits, target: Path, progress: Callable[[float], None]) -> bytes:
-    from archive.audio.pcm import decoded, encode, segment  # pydub is only needed when there is work to do.
+def _transcode(reel: Reel, paths: list[Path], starts: list[float], progress: Advance, most_peaks: float) -> bytes:
+    from archive.audio.pcm import Stream, encode, rendered, segment  # pydub is only needed when there is work to do.
 
     levels: list[int] = []
-    piece_seconds = max(recording.seconds / _PEAKS, _SHORTEST_PEAK)
+    piece_seconds, channels = max(reel.seconds / most_peaks, _SHORTEST_PEAK), reel.channels
 
-    def pieces() -> Iterator[bytes]:
+    def measured(sound: Iterable[bytes]) -> Iterator[bytes]:
         # Loudness is measured after the edits, so that the waveform shows nothing private.
-        for piece in decoded(recording, edits, piece_seconds=piece_seconds):
-            levels.append(segment(piece, recording.channels).rms)
+        for piece in in_pieces(sound, round(piece_seconds * RATE) * SAMPLE_BYTES * channels):
+            levels.append(segment(piece, channels).rms)
             progress(piece_seconds)
             yield piece
 
-    encode(pieces(), recording.channels, target)
+    stream = Stream(measured(rendered(reel)), channels)
+    for path, (start, end) in zip(paths, pairwise([*starts, reel.seconds + 1]), strict=True):
+        with replacing(path) as unfinished:
+            encode(stream.take(end - start), channels, unfinished)
     loudest = max(levels, default=0) or 1
     return bytes(round(255 * level / loudest) for level in levels)
 

@@ -39,6 +39,7 @@ class Packets(NamedTuple):
     seconds: float
     channels: int
     format: str
+    tracks: int
 
 
 @cache
@@ -56,11 +57,11 @@ def program() -> str:
         ) from None
 
 
-def reading(path: Path, part: Part | None = None) -> list[str]:
-    """The arguments that open a recording's first sound track. `file:` keeps any name from being an option or a URL."""
+def reading(path: Path, part: Part | None = None, track: int = 0) -> list[str]:
+    """The arguments that open one sound track of a recording. `file:` keeps any name from being an option or a URL."""
     limits = ["-protocol_whitelist", "file,subfile" if part else "file", "-format_whitelist", _FORMATS]
     within = "subfile,,start,{},end,{},,:".format(*part) if part else ""
-    return [*limits, *_PATIENCE, "-i", f"{within}file:{path.absolute()}", "-map", "0:a:0"]
+    return [*limits, *_PATIENCE, "-i", f"{within}file:{path.absolute()}", "-map", f"0:a:{track}"]
 
 
 @contextmanager
@@ -87,10 +88,10 @@ def _last_words(log: IO[bytes]) -> str:
     return re.sub(r"^\[.*?\] *", "", lines[-1]) if lines else "ffmpeg stopped without saying why"
 
 
-def read_packets(path: Path, part: Part | None = None) -> Packets:
+def read_packets(path: Path, part: Part | None = None, track: int = 0) -> Packets:
     """Reads every packet, because the header of a variable-rate MP3 can be wrong by half."""
     output = ["-c", "copy", "-progress", "pipe:1", "-f", "hash", "pipe:1"]
-    command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path, part), *output]
+    command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path, part, track), *output]
     run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     times = re.findall(r"^out_time_us=(\d+)", run.stdout, re.MULTILINE)
     digest = re.search(r"SHA256=([0-9a-f]{64})", run.stdout)
@@ -100,9 +101,12 @@ def read_packets(path: Path, part: Part | None = None) -> Packets:
     seconds = int(times[-1]) / 1e6
     if _is_cut_short(path, seconds, run.stderr):
         raise BadRecording(path, "is cut short; copy it again from the original")
-    is_mono = re.search(r"Stream #0:\d+.*: Audio: .*(mono|1 channels)", run.stderr)
+    # The tracks of a transport stream are listed under each program that has them.
+    source = re.split("^(?:Stream mapping|Output #0)", run.stderr, flags=re.MULTILINE)[0]
+    tracks = list(dict(re.findall(r"^ +Stream #0:(\d+)\S*: Audio: (.*)", source, re.MULTILINE)).values()) or [""]
+    is_mono = re.search("mono|1 channels", tracks[min(track, len(tracks) - 1)])
     format_name = re.search(r"^Input #0, (\w+)", run.stderr, re.MULTILINE)
-    return Packets(digest[1], seconds, 1 if is_mono else 2, format_name[1] if format_name else "")
+    return Packets(digest[1], seconds, 1 if is_mono else 2, format_name[1] if format_name else "", len(tracks))
 
 
 def _is_cut_short(path: Path, seconds: float, log: str) -> bool:
@@ -111,8 +115,10 @@ def _is_cut_short(path: Path, seconds: float, log: str) -> bool:
     if start.startswith(b"RIFF"):
         # A recorder that could not go back to its header leaves a length of 2 or 4 GB there.
         return path.stat().st_size + _RIFF_SLACK < int.from_bytes(start[4:], "little") < 0x7FFF0000
-    promised = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", log, re.MULTILINE)
+    promised = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)(?:, start: ([\d.]+))?", log, re.MULTILINE)
     moving_picture = re.search(r": Video: (?!.*attached pic)", log)
     if promised and "Estimating duration" not in log and not moving_picture:
-        return int(promised[1]) * 3600 + int(promised[2]) * 60 + float(promised[3]) > seconds + _DURATION_SLACK
+        lacking = int(promised[1]) * 3600 + int(promised[2]) * 60 + float(promised[3]) - seconds
+        # ffmpeg 5 counts a late start as part of the length.
+        return min(lacking, abs(lacking - float(promised[4] or 0))) > _DURATION_SLACK
     return bool(re.search("partial file|File ended prematurely", log))

@@ -1,4 +1,4 @@
-"""Label tracks and subtitles, as files."""
+"""Labels: words with a time, read from a label track or any transcript, and written out again."""
 
 from __future__ import annotations
 
@@ -8,42 +8,70 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from archive.audio.captions import is_speech, may_be_two, spoken
+from archive.audio.transcript_files import TranscriptReader
+from archive.audio.voices import Voices
 from archive.errors import ArchiveError, shown
-from archive.store.files import read_text
+from archive.store.files import read_bytes, read_text
 from engine.notation.statements import Span
-from engine.notation.text import LINE_END
-from engine.privacy.wishes import wish_in
+from engine.notation.text import LINE_END, printable
+from engine.wording import counted
 
-MOST_BYTES = 5_000_000
+MOST_BYTES = 20_000_000
 MOST_LABELS = 20_000
+_MOST_QUOTED = 10
 
 _SECONDS = re.compile(r"[0-9]{1,7}(?:[.,][0-9]+)?(?:[eE][+-]?0?[0-6])?")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as a program prints it in a terminal
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
-_CUE_CLOCK = r"(?:([0-9]{1,3}):)?([0-5]?[0-9]):([0-5]?[0-9])(?:[.,]([0-9]{1,3}))?"
-_CUE_TIMES = re.compile(rf"\s*{_CUE_CLOCK}\s*-->\s*{_CUE_CLOCK}(?:\s.*)?")
-_VOICE = re.compile(r"<v(?:\.[^ >]*)? +([^>]*)>")
-_MARKUP = re.compile(r"</?(?:[ibuv]|c|font|lang|ruby|rt)(?:[ .][^>]*)?>|<[0-9:.]+>|\{\\[^}]*\}", re.IGNORECASE)
-_NAMED = re.compile(r"(?:- *|>> *)?(?:\[([^\[\]]{1,30})\]:?|([^\W\d][\w.'’ -]{0,29}):) +(.+)", re.DOTALL)
 
 
 class Label(NamedTuple):
     time: Span
     text: str
-    speaker: str | None = None  # for a subtitle, who says it, or "" if the file does not tell
+    speaker: str | None = None  # for a transcript, who says it, or "" if the file does not tell
+    is_timed: bool = True  # or else `time` is only that of the words before it
 
 
-def read_labels(path: Path, told: list[str]) -> list[Label]:
-    """In order of time, whatever the file's order. The kind of file is told from its content."""
-    file = read_text(path, MOST_BYTES)
-    told += [f"{shown(path)}: {file.note}"] if file.note else []
-    lines = LINE_END.split(file.text)
-    is_subtitles = any(_CUE_TIMES.fullmatch(line) for line in lines) or lines[0].startswith("WEBVTT")
-    labels = list(_subtitles(path, lines) if is_subtitles else _audacity_labels(path, lines))
+def read_labels(path: Path, known_names: Iterable[str], told: list[str]) -> list[Label]:
+    """Return a file's labels in order of time. Its kind is told from its content."""
+    reader = TranscriptReader(path, Voices(known_names))
+    if (raw := read_bytes(path, MOST_BYTES)).startswith(b"PK\3\4"):
+        text = reader.text_of_word_file(raw)
+    else:
+        file = read_text(path, MOST_BYTES)
+        text = _COLOUR.sub("", file.text)
+        told += [f"{shown(path)}: {file.note}"] if file.note else []
+    lines = LINE_END.split(text)
+    is_track = len(first := text.split(None, 2)[:2]) == 2 and all(_SECONDS.fullmatch(_unquoted(c)) for c in first)
+    captions = None if is_track else reader.read(text)
+    if captions is None and re.search(r"[^\W\d]", "".join(first)):
+        advice = "put the time before the first words (0:00 will do), and before as many others as you can"
+        reader.refuse(0, f"no line starts with a time such as 12:41, so the words have no place on the tape; {advice}")
+    labels = list(_audacity_labels(path, lines)) if captions is None else []
+    start, doubts = 0.0, []
+    for caption in spoken(captions or [], reader.voices):
+        start = start if caption.start is None else caption.start
+        if is_speech(caption):
+            labels.append(Label(Span(start, caption.end), caption.text, caption.speaker, caption.start is not None))
+            if may_be_two(caption):
+                doubts.append(f"{shown(path)}:{caption.line}: check whether this is two lines: {caption.text[:200]}")
+        else:
+            reader.set_aside(caption.line, caption.text)
     if len(labels) > MOST_LABELS:
         raise ArchiveError(f"{shown(path)} has more than the limit of {MOST_LABELS:,} labels")
     if not labels:
         raise ArchiveError(f"{shown(path)} has no labels or subtitles in it")
+    told += [*_left_out(path, sorted(reader.asides)), *map(printable, doubts)]
     return sorted(labels, key=lambda label: label.time.start)
+
+
+def _left_out(path: Path, asides: list[tuple[int, str]]) -> Iterator[str]:
+    for line, text in asides[:_MOST_QUOTED]:
+        place = f"{shown(path)}:{line}" if line else shown(path)
+        yield printable(f"{place}: this is not speech, and is left out: {text.strip()[:100]}")
+    if more := asides[_MOST_QUOTED:]:
+        yield f"So is what is on {counted(len(more), 'more line')}."
 
 
 def _span(path: Path, number: int, start: float, end: float) -> Span:
@@ -62,7 +90,7 @@ def _audacity_labels(path: Path, lines: list[str]) -> Iterator[Label]:
         cells = [_unquoted(cell) for cell in line.strip().split("\t" if "\t" in line else None, 2)]
         if len(cells) < 2 or not all(map(_SECONDS.fullmatch, cells[:2])):
             raise ArchiveError(
-                f"{shown(path)}:{number}: this is not a label (start, end and text, with tabs between) or a subtitle; "
+                f"{shown(path)}:{number}: this is not a label (start, end and text, with tabs between); "
                 "nothing was imported"
             )
         start, end = (float(seconds.replace(",", ".")) for seconds in cells[:2])
@@ -75,69 +103,9 @@ def _unquoted(cell: str) -> str:
     return quoted[1].replace('""', '"') if quoted else cell.strip()
 
 
-def _subtitles(path: Path, lines: list[str]) -> Iterator[Label]:
-    for block in _blocks(lines):
-        timing = next((at for at, (_, line) in enumerate(block[:2]) if _CUE_TIMES.fullmatch(line)), None)
-        number, first_line = block[timing or 0]
-        for aside_number, aside in block[:timing]:
-            if wish := wish_in(re.sub(r"^(WEBVTT|NOTE)\b", "", aside)):
-                raise ArchiveError(
-                    f"{shown(path)}:{aside_number}: '{wish.words}' looks like a wish for privacy, but is in no "
-                    "subtitle; take it out, and end each subtitle that it means with (private). Nothing was imported"
-                )
-        if timing is None and re.match(r"(WEBVTT|NOTE|STYLE|REGION)\b", first_line):
-            continue
-        if timing is None or (times := _CUE_TIMES.fullmatch(first_line)) is None:
-            raise ArchiveError(
-                f"{shown(path)}:{number}: this subtitle has no times that can be read; nothing was imported"
-            )
-        if cue := "\n".join(line.strip() for _, line in block[timing + 1 :]):
-            span = _span(path, number, _cue_seconds(*times.groups()[:4]), _cue_seconds(*times.groups()[4:]))
-            mark = " (private)" if re.search(r"(?i)<\w+(?:\.\w+)*\.private\b", cue) else ""
-            yield from (Label(span, text + mark, speaker) for speaker, text in _speeches(cue) if text)
-
-
-def _blocks(lines: list[str]) -> Iterator[list[tuple[int, str]]]:
-    """Blank lines end a block, but people leave them out and put in extra ones, so times also start one."""
-    block: list[tuple[int, str]] = []
-    for number, line in enumerate([*lines, "", ""], 1):
-        has_times = any("-->" in text for _, text in block)
-        if _CUE_TIMES.fullmatch(line) and (has_times or len(block) > 1):
-            counter = [block.pop()] if block[-1][1].strip().isdigit() else []
-            yield block
-            block = counter
-        if line.strip():
-            block.append((number, line))
-        elif block and not (len(block) == 1 and block[0][1].strip().isdigit() and number <= len(lines)):
-            yield block
-            block = []
-
-
-def _cue_seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
-    return int(hours or 0) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction or 0}")
-
-
-def _speeches(cue: str) -> Iterator[tuple[str, str]]:
-    """A cue can hold several voices: `<v Dad>`, or lines that start `Dad:` or `[Dad]`."""
-    unvoiced, *voiced = _VOICE.split(cue)
-    turns: list[tuple[str, str]] = []
-    for line in _MARKUP.sub("", unvoiced).splitlines():
-        if (named := _NAMED.fullmatch(line.strip())) and _looks_like_a_name(named[1] or named[2]):
-            turns.append((named[1] or named[2], named[3]))
-        else:
-            speaker, text = turns.pop() if turns else ("", "")
-            turns.append((speaker, f"{text} {line}"))
-    for speaker, text in (*turns, *zip(voiced[0::2], (_MARKUP.sub("", text) for text in voiced[1::2]), strict=True)):
-        yield " ".join(html.unescape(speaker).split()), " ".join(html.unescape(text).split())
-
-
-def _looks_like_a_name(words: str) -> bool:
-    """Not the start of `And then he said: no`."""
-    return len(words.split()) <= 3 and not any(word[0].islower() for word in words.split())
-
-
 def audacity_track(labels: Iterable[Label]) -> str:
-    return "".join(f"{start:.6f}\t{end or start:.6f}\t{' '.join(text.split())}\n" for (start, end), text, _ in labels)
+    rows = ((start, end or start, " ".join(printable(text).split())) for (start, end), text, *_ in labels)
+    return "".join(f"{start:.6f}\t{end:.6f}\t{text}\n" for start, end, text in rows)
 
 
 def webvtt_text(labels: Iterable[Label], note: str) -> str:
@@ -147,6 +115,6 @@ def webvtt_text(labels: Iterable[Label], note: str) -> str:
 
     cues = (
         f"{clock(start)} --> {clock(end or start)}\n{html.escape(text, quote=False)}"
-        for (start, end), text, _ in labels
+        for (start, end), text, *_ in labels
     )
     return "\n\n".join(["WEBVTT", f"NOTE {note}", *cues]) + "\n"

@@ -17,7 +17,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from archive.audio.ffmpeg import NOT_SOUND, BadRecording, Part, read_packets, reading, running
-from archive.errors import cause_of
+from archive.audio.levels import best_mix, decibels, is_dead_beside, is_lifeless, levels_of
+from archive.errors import Advance, cause_of, ignore
 from archive.store.caches import digest_of_text, recall, remember
 from archive.store.folder import Archive, file_stamp
 from engine.notation.timeline import Stretch
@@ -31,8 +32,10 @@ _SHORTEST_PAUSE = 0.05
 _TIMESTAMPED = ("asf", "avi", "dv", "flv", "matroska", "mov", "mpeg", "mpegts")
 _OGG_FIRST_PAGE = re.compile(b"OggS\0\2" + bytes(8))
 _FEWEST_SECONDS_ALIKE = 5
+_MOST_TRACKS = 8
+_FAINT_TRACK = -45
 # Raise this when a file should be measured differently. Decoding a shelf of tapes is too slow to do at every upgrade.
-_EDITION = "timeline 1"
+_EDITION = "timeline 2"
 
 
 class Recording(NamedTuple):
@@ -42,6 +45,10 @@ class Recording(NamedTuple):
     channels: int
     pauses: tuple[tuple[int, int], ...]  # each after so many frames of sound, and so many frames long
     prints: bytes  # a short digest of each second of decoded sound
+    levels: bytes  # of each such second, as `levels_of` gives them
+    mix: str  # the best way to make one channel of it
+    track: int  # which of the file's sound tracks this is, from 0
+    tracks: int
 
     @property
     def frame_bytes(self) -> int:
@@ -64,7 +71,7 @@ class Recording(NamedTuple):
         """Return where a stretch of this recording is on a copy of it, erring on the wide side."""
         slack = 0.0 if self._starts_like(copy) else abs(self.sound_seconds - copy.sound_seconds)
         slack += 2 * _SHORTEST_PAUSE * (self.pauses != copy.pauses)
-        start, end = (copy._time_of(self._sound_by(time)) for time in stretch)
+        start, end = (copy._time_of(self.sound_by(time)) for time in stretch)
         return max(round(start - slack, 3), 0) if stretch[0] else 0, round(end + slack, 3)
 
     def _starts_like(self, other: Recording) -> bool:
@@ -74,7 +81,8 @@ class Recording(NamedTuple):
             return False
         return self.prints[_PRINT_BYTES:length] != self.prints[: length - _PRINT_BYTES]  # Any two silences are alike.
 
-    def _sound_by(self, time: float) -> float:
+    def sound_by(self, time: float) -> float:
+        """Return how many seconds of sound have been heard by a time, which is less after a pause."""
         for after, length in self.pauses:
             if time > after / RATE:
                 time = max(time - length / RATE, after / RATE)
@@ -88,21 +96,37 @@ def raw_format(channels: int) -> list[str]:
     return ["-f", "s16le", "-ar", str(RATE), "-ac", str(channels)]
 
 
-def measure(path: Path) -> Recording:
-    """Decode a file from end to end, since no header can be trusted for its length. Raises `BadRecording`."""
-    parts = [read_packets(path, part) for part in _parts(path)]
+def measure(path: Path, advance: Advance = ignore) -> Recording:
+    """Return the first of a file's sound tracks that has something on it. Raises `BadRecording`."""
+    best = _measure_track(path, 0, advance)
+    for track in range(1, min(best.tracks, _MOST_TRACKS)):
+        if is_lifeless(levels := decibels(best.levels, best.mix)) or max(levels) < _FAINT_TRACK:
+            with suppress(BadRecording):
+                other = _measure_track(path, track, advance)
+                best = other if is_dead_beside(levels, decibels(other.levels, other.mix)) else best
+    return best
+
+
+def _measure_track(path: Path, track: int, advance: Advance) -> Recording:
+    """Decode it from end to end, since no header can be trusted for its length."""
+    parts = [read_packets(path, part, track) for part in _parts(path)]
     channels = max(part.channels for part in parts)
-    size, prints = 0, bytearray()
+    size, prints, levels = 0, bytearray(), bytearray()
     with TemporaryDirectory() as folder:
         listing = Path(folder, "frames") if parts[0].format in _TIMESTAMPED else None
-        for second in _seconds(path, channels, listing=listing):
+        for second in _seconds(path, track, channels, listing=listing):
+            advance(1)
             size += len(second)
             prints += _print_of(second)
+            levels += levels_of(second, channels)
         pauses = tuple(_pauses(listing)) if listing and size else ()
     if not size:
         raise BadRecording(path, NOT_SOUND)
     frames = size // (SAMPLE_BYTES * channels) + sum(length for _, length in pauses)
-    return Recording(path, " ".join(part.digest for part in parts), frames / RATE, channels, pauses, bytes(prints))
+    digest, mix = " ".join(part.digest for part in parts), best_mix(bytes(levels))
+    return Recording(
+        path, digest, frames / RATE, channels, pauses, bytes(prints), bytes(levels), mix, track, parts[0].tracks
+    )
 
 
 def heard(recording: Recording, stretch: Stretch, piece_frames: int) -> Iterator[bytes]:
@@ -112,7 +136,7 @@ def heard(recording: Recording, stretch: Stretch, piece_frames: int) -> Iterator
     second = 0 if recording.pauses else first // RATE
     with closing(_seconds_from(recording, second)) as seconds:
         sound = _between(_with_pauses(seconds, recording), (first - second * RATE) * size, (last - first) * size)
-        yield from _in_pieces(sound, piece_frames * size)
+        yield from in_pieces(sound, piece_frames * size)
 
 
 def _parts(path: Path) -> Sequence[Part | None]:
@@ -127,35 +151,36 @@ def _parts(path: Path) -> Sequence[Part | None]:
             return list(zip(starts, [*starts[1:], len(content)], strict=True)) if len(starts) > 1 else [None]
 
 
-def _seconds(path: Path, channels: int, *, seek: int = 0, listing: Path | None = None) -> Generator[bytes]:
+def _seconds(path: Path, track: int, channels: int, *, seek: int = 0, listing: Path | None = None) -> Generator[bytes]:
     """Yield the decoded sound a second at a time. `listing` gets the timestamp of every frame."""
     # The picture is read along with it, or ffmpeg would start the clock at the first sound.
-    picture = ["-map", "0:v:0?", "-map", "0:a:0", "-c", "copy", "-f", "null", "-"]
-    extra = ["-map", "0:a:0", "-f", "framecrc", f"file:{listing}", *picture] if listing else []
+    picture = ["-map", "0:v:0?", "-map", f"0:a:{track}", "-c", "copy", "-f", "null", "-"]
+    extra = ["-map", f"0:a:{track}", "-f", "framecrc", f"file:{listing}", *picture] if listing else []
 
     def decode() -> Iterator[bytes]:
         for part in _parts(path):
-            source = [*(["-ss", str(seek)] if seek else []), *reading(path, part)]
+            source = [*(["-ss", str(seek)] if seek else []), *reading(path, part, track)]
             with running(["-max_error_rate", "1", *source, *raw_format(channels), "pipe:1", *extra], path) as ffmpeg:
                 assert ffmpeg.stdout
                 while piece := ffmpeg.stdout.read(second_bytes):
                     yield piece
 
     second_bytes = RATE * SAMPLE_BYTES * channels
-    yield from _in_pieces(decode(), second_bytes)
+    yield from in_pieces(decode(), second_bytes)
 
 
 def _seconds_from(recording: Recording, second: int) -> Generator[bytes]:
     """A seek is only a short cut: each second that it gives has to be the very one that was measured there."""
+    what = recording.path, recording.track, recording.channels
     if second > 1:
-        with suppress(BadRecording), closing(_seconds(recording.path, recording.channels, seek=second - 1)) as sought:
+        with suppress(BadRecording), closing(_seconds(*what, seek=second - 1)) as sought:
             for sound in islice(sought, 1, None):  # A decoder takes a moment to settle.
                 if _print_of(sound) != recording.prints[second * _PRINT_BYTES :][:_PRINT_BYTES]:
                     break
                 yield sound
                 second += 1
     if second * _PRINT_BYTES < len(recording.prints):
-        with closing(_seconds(recording.path, recording.channels)) as everything:
+        with closing(_seconds(*what)) as everything:
             yield from islice(everything, second, None)
 
 
@@ -202,7 +227,7 @@ def _between(pieces: Iterable[bytes], skipped: int, length: int) -> Iterator[byt
             return
 
 
-def _in_pieces(sound: Iterable[bytes], size: int) -> Iterator[bytes]:
+def in_pieces(sound: Iterable[bytes], size: int) -> Iterator[bytes]:
     held = bytearray()
     for piece in sound:
         held += piece
@@ -213,24 +238,24 @@ def _in_pieces(sound: Iterable[bytes], size: int) -> Iterator[bytes]:
         yield bytes(held)
 
 
-def _note_of(archive: Archive, path: Path) -> Path:
-    return archive.derived / "recordings" / digest_of_text(str(path))
+def _note_of(archive: Archive, path: Path, track: int | None = None) -> Path:
+    return archive.derived / "recordings" / digest_of_text(str(path), *([] if track is None else [str(track)]))
 
 
-def remember_recording(archive: Archive, recording: Recording, stamp: str) -> None:
-    remember(_note_of(archive, recording.path), (stamp, *recording[1:]), _EDITION)
+def remember_recording(archive: Archive, recording: Recording, stamp: str, track: int | None = None) -> None:
+    remember(_note_of(archive, recording.path, track), (stamp, *recording[1:]), _EDITION)
 
 
-def recording_at(archive: Archive, path: Path) -> Recording:
+def recording_at(archive: Archive, path: Path, track: int | None = None, advance: Advance = ignore) -> Recording:
     """Raises `BadRecording`. A file that has not changed is not read again."""
     stamp = file_stamp(path)
-    if (known := recall(_note_of(archive, path), _EDITION)) and known[0] == stamp:
+    if (known := recall(_note_of(archive, path, track), _EDITION)) and known[0] == stamp:
         return Recording(path, *known[1:])
     try:
-        recording = measure(path)
+        recording = measure(path, advance) if track is None else _measure_track(path, track, advance)
     except OSError as error:
         raise BadRecording(path, f"cannot be read: {cause_of(error)}") from None
-    remember_recording(archive, recording, stamp)
+    remember_recording(archive, recording, stamp, track)
     return recording
 
 

@@ -29,6 +29,7 @@ from engine.wording import listed
 _OFFSET = re.compile(r"([+-]?)((?:[0-9]{1,5}:){0,2}[0-9]{1,6}(?:[.,][0-9]+)?)s?")
 # While this file is in the archive, some records may have the old times and some the new, so no sound is published.
 UNFINISHED_SHIFT = ".unfinished-shift.json"
+TAKEN_OUT = "\t " * 9  # a blank that holds a line's place in a draft, so that the others keep their numbers
 
 
 def read_seconds(text: str) -> float:
@@ -106,13 +107,14 @@ def keeping_private(
     draft = edited([line.text for line in before.lines], *edits)
     inserted = sorted(edit.after for edit in edits if isinstance(edit, Insert) for _ in edit.lines)
     lines, sound = uncovered(before, parse("\n".join(draft)), side, inserted, elsewhere)
+    lines = [line for line in lines if line.says]  # One that was taken out is not published.
     draft = edited(draft, *(MarkPrivate(line.number) for line in lines))
-    told = [f"The new times would have published this, so it is marked (private): {line.text[:80]}" for line in lines]
+    told = [f"The change would have published this, so it is marked (private): {line.text[:80]}" for line in lines]
     if sound:
         after = parse("\n".join(draft))
         sound, places = without(sound, own_silences(marks_of(after))[side].private), Places(after.timeline.sides[side])
         draft = edited(draft, *(Insert(places.below(stretch[0]), [private_line(stretch)]) for stretch in sound))
-    told += (f"The new times would have let private sound be heard, so this is added: {private_line(s)}" for s in sound)
+    told += (f"The change would have let private sound be heard, so this is added: {private_line(s)}" for s in sound)
     return draft, told
 
 

@@ -1,33 +1,36 @@
-"""Words with times: into a record's lines, out again, and drafted on this computer by a Whisper model."""
+"""Labels into a record's lines, and out again."""
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
+from archive.audio.corrections import Correction, Utterance, corrected_lines, corrections_among
 from archive.audio.labels import Label
 from archive.audio.tapes import is_past_the_end, past_the_end
-from archive.audio.timeline import Edits, Recording
-from archive.audio.times import Places, keeping_private
-from archive.errors import ArchiveError
-from archive.store.files import first_free
+from archive.audio.timeline import Recording
+from archive.audio.times import TAKEN_OUT, Places, keeping_private
+from archive.errors import ArchiveError, shown
+from archive.store.files import write_whole
 from archive.store.folder import record_stem
 from archive.store.session import Edit, Insert, MarkPrivate, Replace, Retime, Session, edited
 from engine.notation.keys import name_fault, privacy_word_like
 from engine.notation.lines import LineReader
 from engine.notation.record import LONGEST_LINE, Record, parse
 from engine.notation.spelling import spell, spell_line
-from engine.notation.statements import BLEEP, Line, Note, Private, Span, Speech, Statement, Story, Unreadable
-from engine.notation.text import HIDDEN_WORDS, without_remark
-from engine.notation.timeline import Side, Stretch, touches
+from engine.notation.statements import BLEEP, SKIP, Line, Note, Private, Span, Speech, Statement, Story, Unreadable
+from engine.notation.text import HIDDEN_WORDS, fold, without_remark
+from engine.notation.timeline import Side, Stretch, is_edit, touches
 from engine.notation.times import spell_span, spell_time
-from engine.privacy.marks import WHOLE_TAPE, marks_of
+from engine.notation.tokens import is_standard
+from engine.privacy.marks import WHOLE_TAPE, marks_of, private_line
 from engine.privacy.names import hidden_in
 from engine.privacy.wishes import wish_in
+from engine.wording import counted
 
 # A label at a point has no length, and a bleep needs one.
 _POINT_BLEEP_SECONDS = 1.0
@@ -35,8 +38,10 @@ _POINT_BLEEP_SECONDS = 1.0
 _SLACK_SECONDS = 3
 _PRIVATE_STARTS = re.compile(r"(?i)\W*(?:start\W+|begin\W+)?private(?:\W+(?:starts?|begins?|from))?(?: here)?\W*")
 _PRIVATE_ENDS = re.compile(r"(?i)\W*(?:(?:end|stop)(?: of)?\W+private|private\W+(?:ends?|stops?))(?: here)?\W*")
-DRAFT_NOTE = "A machine's draft, with mistakes in it. Correct it, and put <v Name> before each speaker's words."
-_WHISPER_RATE = 16_000
+# A program may invent a few words for the silence after the end. More than that is the transcript of another tape.
+_MOST_PAST_THE_END = 0.1
+_TYPING_LATE_SECONDS = 2
+_MOST_LISTED = 10
 
 
 @dataclass(slots=True)
@@ -44,7 +49,13 @@ class Imported:
     added: int = 0
     timed: int = 0  # lines that were already there, and got their time
     already: int = 0
+    corrected: int = 0
     notices: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        counts = f"{counted(self.added, 'line')} added, {self.timed} given a time, {self.already} already there"
+        return counts + (f", {self.corrected} corrected." if self.corrected else ".")
 
 
 def labels_of(record: Record, side: Side) -> list[Label]:
@@ -67,47 +78,160 @@ def import_labels(
     private_elsewhere: Sequence[Stretch] = (),
 ) -> Imported:
     """Add labels to a side, and save the record. Nothing that was withheld becomes public."""
-    done = Imported()
-    before = session.record
-    labels, edits = _hide_alike(side, _with_ends(labels), done)
-    side = parse("\n".join(edited(session.lines, *edits))).timeline.sides[side.number] if edits else side
-    reader = LineReader(before.players)
-    reader.bare_order = before.players
-    present: dict[object, Line] = {(line.says, _rounded(line.time)): line for line in side.lines if line.time}
-    present |= {line.remark: line for line in side.lines}
-    candidates: defaultdict[Statement | None, list[Line]] = defaultdict(list)
-    for line in side.lines:
-        candidates[line.says].append(line)
-    times_labelled = Counter(label.text for label in labels)
-    new: dict[object, tuple[float, str]] = {}
+    done, before = Imported(), session.record
+    labels = _on_the_tape(_with_ends(labels), side, recording, done) if recording else _with_ends(labels)
+    labels, edits = _hide_alike(side, labels, done)
+    record = parse("\n".join(edited(session.lines, *edits))) if edits else before
+    merger = _Merger(record, side.number, labels, done)
     for label in labels:
-        start, end = label.time
-        if recording and is_past_the_end(max(start, end or 0), recording):
-            raise ArchiveError(
-                f"the label at {spell_time(start)}: {past_the_end(side.file, recording)}; nothing was imported"
-            )
-        written = reader.read(0, without_remark(label.text)) if label.speaker is None else Line(0, "")
-        line = _line_for(label, written, reader, unnamed_speaker, done, recording)
-        key = (line.says, _rounded(line.time)) if line.time else line.remark
-        old = present.get(key) or present.get((written.says, _rounded(label.time)))
-        if old or key in new:
-            done.already += 1
-        elif old := _line_to_time(candidates, written.says, line, is_only_label=times_labelled[label.text] == 1):
-            present[key] = old
-            edits.append(Retime(old.number, line.time))
-            done.timed += 1
-        else:
-            done.added += 1
-        if old is None and (key not in new or line.mark == "private"):
-            new[key] = start, line.text
-        elif old and line.mark == "private" != old.mark:
-            edits.append(MarkPrivate(old.number))
-            done.notices.append(f"Line {old.number} is now marked (private), as its label is.")
+        merger.take(label, unnamed_speaker, recording)
+    replaced = merger.correct()
+    done.added = len(merger.new)
+    merger.start_privacy_early()
+    edits += merger.edits
     places = Places(parse("\n".join(edited(session.lines, *edits))).timeline.sides[side.number])
-    edits += (Insert(places.below(start), [text]) for start, text in new.values())
+    edits += (
+        Insert(places.below(start), [line.text])
+        for start, line in sorted(merger.new.values(), key=lambda each: each[0])
+    )
     draft, told = keeping_private(before, edits, side.number, private_elsewhere)
+    if replaced:
+        session.check_writable()
+        told.append(f"The lines that were corrected are kept in {shown(_keep(session.path, replaced))}")
+    draft = [text for text in draft if text != TAKEN_OUT]
     done.notices += filter(None, [*told, session.commit(draft).notice])
     return done
+
+
+def _keep(record: Path, lines: list[Line]) -> Path:
+    """An old draft, imported again by mistake, must not cost anyone their corrections."""
+    path = record.with_name(f"{record_stem(record.name)}.replaced.txt")
+    earlier = path.read_bytes() if path.exists() else b""
+    write_whole(path, earlier + "".join(f"{line.text}\n" for line in lines).encode() + b"\n")
+    return path
+
+
+def _on_the_tape(labels: list[Label], side: Side, recording: Recording, done: Imported) -> list[Label]:
+    late = [label for label in labels if is_past_the_end(label.time.start, recording)]
+    is_invented = len(late) <= max(len(labels) * _MOST_PAST_THE_END, 1) and len(late) < len(labels)
+    for label in late:
+        when = spell_time(label.time.start)
+        if label.speaker is None or not is_invented or wish_in(f"{label.speaker}. {label.text}"):
+            hint = " (times count from the tape's start, and are not the time of day)" * (len(late) == len(labels))
+            raise ArchiveError(f"the line at {when}: {past_the_end(side.file, recording)}{hint}; nothing was imported")
+        done.notices.append(f"This is at {when}, past the end of the tape, and is left out: {label.text[:100]}")
+    last = math.floor(recording.seconds * 10) / 10
+
+    def cut_short(time: Span) -> Span:
+        is_late = time.end and is_past_the_end(time.end, recording)
+        return Span(time.start, last if last > time.start else None) if is_late else time
+
+    return [label._replace(time=cut_short(label.time)) for label in labels if label not in late]
+
+
+class _Merger:
+    """Works out which labels a side has already, which give a line its time or correct it, and which are new."""
+
+    def __init__(self, record: Record, side_number: int, labels: list[Label], done: Imported) -> None:
+        self.record, self.side, self.done = record, record.timeline.sides[side_number], done
+        self.edits: list[Edit] = []
+        self.new: dict[object, tuple[float, Line]] = {}
+        self._reader = LineReader(record.players)
+        self._reader.bare_order = record.players
+        self._times_labelled = Counter(label.text for label in labels)
+        self._present: dict[object, Line] = {line.remark: line for line in self.side.lines}
+        self._candidates: defaultdict[Statement | None, list[Line]] = defaultdict(list)
+        self._matched: set[int] = set()
+        self._brought: list[Line] = []  # the file's speech
+        for line in self.side.lines:
+            self._candidates[line.says].append(line)
+            self._present[_key(line, record.timeline.time_of(line) or 0)] = line
+
+    def take(self, label: Label, unnamed_speaker: str, recording: Recording | None) -> None:
+        written = self._reader.read(0, without_remark(label.text)) if label.speaker is None else Line(0, "")
+        line = _line_for(label, written, self._reader, unnamed_speaker, self.done, recording)
+        self._brought += [line] * isinstance(line.says, Speech)
+        key = _key(line, label.time.start) if line.says else line.remark
+        old = self._present.get(key) or (written.says and self._present.get(_key(written._replace(time=label.time), 0)))
+        is_only_label = self._times_labelled[label.text] == 1
+        if old or key in self.new:
+            self.done.already += 1
+        elif line.time and (old := _line_to_time(self._candidates, written.says, line, is_only_label=is_only_label)):
+            self._present[key] = old
+            self.edits.append(Retime(old.number, line.time))
+            self.done.timed += 1
+        if old:
+            self._matched.add(old.number)
+        if not old and (key not in self.new or line.mark == "private"):
+            self.new[key] = label.time.start, line
+        elif old and line.mark == "private" != old.mark:
+            self.edits.append(MarkPrivate(old.number))
+            self.done.notices.append(f"Line {old.number} is now marked (private), as its label is.")
+
+    def correct(self) -> list[Line]:
+        """Put new speech in the place of the speech that it corrects, and return the lines that go."""
+        timeline, withheld, replaced = self.record.timeline, marks_of(self.record).lines, list[Line]()
+        old = [
+            Utterance(line, line.says, timeline.time_of(line) or 0)
+            for line in self.side.lines
+            if isinstance(line.says, Speech) and line.number not in self._matched
+        ]
+        new = {
+            Utterance(line, line.says, at): key for key, (at, line) in self.new.items() if isinstance(line.says, Speech)
+        }
+        corrections = corrections_among(old, list(new))
+        self._tell_of_others(old, corrections)
+        for correction in corrections:
+            was = [each.line for each in correction.old]
+            keys = [new[each] for each in correction.new]
+            lines = corrected_lines(correction, is_withheld=any(line.number in withheld for line in was))
+            for key in keys:
+                del self.new[key]
+            if lines is None:
+                self.done.notices.append(
+                    f"Line {was[0].number} hides a word that its correction lacks; correct it by hand."
+                )
+            elif list(map(spell_line, lines)) == list(map(spell_line, was)):
+                self.done.already += len(lines)
+            else:
+                texts = [*map(spell_line, lines), *[TAKEN_OUT] * len(was)]
+                self.edits += (Replace(line.number, text) for line, text in zip(was, texts, strict=False))
+                for key, each, line in list(zip(keys, correction.new, lines, strict=True))[len(was) :]:
+                    self.new[key] = each.at, line._replace(text=spell_line(line))
+                self.done.corrected += len(was)
+                replaced += was
+        return replaced
+
+    def _tell_of_others(self, unmatched: list[Utterance], corrections: list[Correction]) -> None:
+        """Among lines that a file has again, one that it lacks may be an old form of one that is new."""
+        corrected = {each for correction in corrections for each in correction.old}
+        again = [*self._matched, *(each.line.number for each in corrected)]
+        first, last = min(again, default=0), max(again, default=0)
+        others = [each.line for each in unmatched if each not in corrected and first < each.line.number < last]
+        for line in others[:_MOST_LISTED]:
+            self.done.notices.append(f"This is not in the file, and stays in the record: {line.text[:100]}")
+
+    def start_privacy_early(self) -> None:
+        """Whoever types a time while listening is a little late, and the first words would be heard."""
+        timeline = self.record.timeline
+        lines = [*(line for _, line in self.new.values()), *self.side.lines]
+        spoken = [line for line in lines if line.time and isinstance(line.says, Speech)]
+        marked = [line for line in self._brought if line.mark == "private" and line.time and not line.time.end]
+        for start in (line.time.start for line in marked if line.time and line.time.start % 1 == 0):
+            ends = (timeline.heard(line)[1] for line in spoken if line.time and line.time.start < start)
+            since = round(max([start - _TYPING_LATE_SECONDS, 0, *ends]), 3)
+            text = private_line((since, start))
+            if since < start and text not in (line.text for line in self.side.lines):
+                self.new[text] = since, Line(0, text)
+            self.done.notices.append(
+                f"The private line at {spell_time(start)} is silenced from {spell_time(min(since, start))}. "
+                "Listen there before you share the site, in case it starts sooner."
+            )
+
+
+def _key(line: Line, after: float) -> object:
+    """A line with no time is known by the time of the one before it."""
+    return line.says, _rounded(line.time) if line.time else round(after, 3)
 
 
 def _with_ends(labels: list[Label]) -> list[Label]:
@@ -157,7 +281,7 @@ def _line_to_time(
     candidates: dict[Statement | None, list[Line]], written: Statement | None, new: Line, *, is_only_label: bool
 ) -> Line | None:
     """The line of the record that a label is for: the next such one with no time, or one whose label was dragged."""
-    if new.says is None or new.says is BLEEP or isinstance(new.says, Private):
+    if new.says is None or is_edit(new) or isinstance(new.says, Private):
         return None  # What is private is only ever added to.
     alike = candidates.get(written or new.says) or candidates.get(new.says) or []
     untimed = next((line for line in alike if not line.time), None)
@@ -191,8 +315,10 @@ def _line_for(
         # A subtitle's mark would otherwise end up inside the quotes.
         if not mark and (tag := re.search(r"(?i)(?<=\S) *[(\[](private|public)[)\]][ .]*$", text)):
             text, mark = text[: tag.start()], tag[1].lower()
-        says = _talk(text, speaker, written.says, reader, unnamed_speaker)
-    line = reader.read(0, spell_line(Line(0, "", says, time, mark="" if isinstance(says, Private) else mark)))
+        is_skip = time.end and fold(text).strip("[]() ") == "skip"
+        says = SKIP if is_skip else _talk(text, speaker, written, reader, unnamed_speaker)
+    own_time = time if label.is_timed or not isinstance(says, Speech) else None
+    line = reader.read(0, spell_line(Line(0, "", says, own_time, mark="" if isinstance(says, Private) else mark)))
     if isinstance(line.says, Unreadable) or len(line.text) > LONGEST_LINE:
         why = line.says.problem.message if isinstance(line.says, Unreadable) else "it is too long for one line"
         raise ArchiveError(f"the label at {spell_time(time.start)} cannot be used: {why}; nothing was imported")
@@ -218,68 +344,17 @@ def _privacy_mark(text: str, speaker: str | None) -> Statement | None:
     return Private(text) if wish and not wish.is_sweeping and not is_speech else None
 
 
-def _talk(text: str, speaker: str | None, written: Statement | None, reader: LineReader, unnamed: str) -> Statement:
+def _talk(text: str, speaker: str | None, written: Line, reader: LineReader, unnamed: str) -> Statement:
     if speaker and speaker.lower() == "story":
         return Story(text)
     if speaker is not None:
         if speaker and (name_fault(speaker) or privacy_word_like(speaker)):
             speaker, text = "", f"{speaker}: {text}"
         return Speech(reader.spelling(speaker or unnamed), text)
-    if isinstance(written, Speech | Note | Story):
-        return written
+    if isinstance(written.says, Speech | Note | Story):
+        return written.says
     name, colon, said = text.partition(":")
-    is_unquoted_speech = isinstance(written, Unreadable) and colon and said.strip() and len(name.split()) <= 3
+    is_unquoted_speech = not is_standard(written) and colon and said.strip() and len(name.split()) <= 3
     if is_unquoted_speech and name.strip() and not name_fault(name.strip()) and not privacy_word_like(name):
         return Speech(reader.spelling(name.strip()), said.strip())
     return Note(text)
-
-
-def load_model(name: str) -> Any:
-    try:
-        from faster_whisper import WhisperModel
-    except ImportError:
-        raise ArchiveError(
-            "transcribing needs an extra that is not installed. In the folder that you installed from, run\n"
-            '  pipx install --force ".[transcribe]"\nor, without pipx,\n  pip install ".[transcribe]"'
-        ) from None
-    try:
-        return WhisperModel(name, device="cpu", compute_type="int8")
-    except Exception as error:  # The libraries below it raise all sorts, for a wrong name, no network or a bad folder.
-        cause = (str(error).splitlines() or [type(error).__name__])[0]
-        raise ArchiveError(
-            f"the model '{name}' could not be loaded: {cause}\nGive a name such as base or small, which is downloaded "
-            "once, or the folder of a faster-whisper model."
-        ) from None
-
-
-def transcribe(
-    model: Any, recording: Recording, edits: Edits, language: str | None, progress: Callable[[float], None]
-) -> Iterator[Label]:
-    """What is already marked private is silenced first, so it is not written down."""
-    import numpy
-
-    from archive.audio.pcm import decoded, segment
-
-    pieces = decoded(recording, edits, piece_seconds=30)
-    mono = b"".join(
-        segment(piece, recording.channels).set_channels(1).set_frame_rate(_WHISPER_RATE).raw_data for piece in pieces
-    )
-    samples = numpy.frombuffer(mono, dtype=numpy.int16).astype(numpy.float32) / 2**15
-    try:
-        passages, _ = model.transcribe(samples, language=language, vad_filter=True, condition_on_previous_text=False)
-    except ValueError as error:
-        raise ArchiveError(f"this cannot be transcribed: {error}") from None
-    reached = 0.0
-    for passage in passages:
-        progress(passage.end - reached)
-        reached = passage.end
-        if passage.text.strip() and passage.start < recording.seconds:
-            yield Label(
-                Span(round(passage.start, 2), round(min(passage.end, recording.seconds), 2)), passage.text.strip()
-            )
-
-
-def draft_path(record: Path, side_number: int) -> Path:
-    """Beside the record, and never over an earlier draft, which someone may have corrected."""
-    stem = record_stem(record.name) + (f".tape-{side_number}" if side_number > 1 else "")
-    return record.with_name(first_free(f"{stem}.draft", ".vtt", lambda name: not record.with_name(name).exists()))

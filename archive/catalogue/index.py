@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ class Game(SQLModel, table=True):
     file: str = Field(primary_key=True)  # as JSON: SQLite refuses a name that is not Unicode, and a file can have one
     stamp: str  # changes when the file does
     date: str = Field(index=True)  # as much of 1990-12-24 as is known
+    last_date: str  # the same, or the end of a range
     rules: str | None = Field(index=True)
     place: str
     words: str  # the title, place, notes, talk and stories
@@ -78,7 +79,7 @@ def matching_files(session: Session, search: Filters, people: People) -> set[str
         is_seated = Seat.person == person if is_person else Seat.name == fold(_unicode(name))
         query = query.where(col(Game.file).in_(select(Seat.file).where(is_seated)))
     if search.since:
-        query = query.where(Game.date != "", col(Game.date).concat(_END) >= search.since)
+        query = query.where(Game.date != "", col(Game.last_date).concat(_END) >= search.since)
     if search.until:
         query = query.where(Game.date != "", Game.date <= search.until + _END)
     if search.rules:
@@ -192,10 +193,11 @@ def _add(session: Session, archive: Archive, path: Path, stamp: str) -> GameSumm
             file=json.dumps(game.file),
             stamp=stamp,
             date=game.sort_date,
+            last_date=game.last_date or game.sort_date,
             rules=game.rules,
             place=searchable(game.place),
             words=words_of(record),
-            summary=json.dumps(game.to_json()),
+            summary=json.dumps(asdict(game)),
         )
     )
     return game
@@ -203,4 +205,6 @@ def _add(session: Session, archive: Archive, path: Path, stamp: str) -> GameSumm
 
 def _seats(file: str, game: GameSummary, people: People) -> list[Seat]:
     own_names = people.at_one_table(game.players, game.year)
-    return [Seat(file=file, name=fold(name), person=fold(person)) for name, person in own_names.items()]
+    seats = {fold(name): fold(person) for name, person in own_names.items()}
+    seats = {fold(name): fold(people.name_of(name, game.year)) for name in game.people} | seats
+    return [Seat(file=file, name=name, person=person) for name, person in seats.items()]

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 
 from archive.catalogue.summaries import GameSummary, HandSummary, spelled_alike
+from engine.notation.text import partners_in
+from engine.wording import rounded
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +37,10 @@ class Feat:
 
 
 def hand_scores(games: Sequence[GameSummary]) -> Iterator[tuple[str, int, GameSummary, HandSummary]]:
-    """Every score that is known."""
+    """Every score that is known and accepted."""
     for game in games:
         for hand in game.hands:
-            yield from ((name, score, game, hand) for name, score in hand.scores.items() if score is not None)
+            yield from ((name, score, game, hand) for name, score in hand.sound_scores)
 
 
 def final_totals(game: GameSummary) -> dict[str, int | None]:
@@ -60,11 +62,11 @@ def streaks(person: str, events: Iterable[tuple[bool, Where]]) -> list[Feat]:
 
 def winning_streaks(person: str, games: Sequence[GameSummary]) -> list[Feat]:
     """A game with no winner neither adds to a streak nor ends it. Nor does an undated one, whose turn is unknown."""
-    return streaks(person, ((game.winner == person, Where.of(game)) for game in decided_in_order(person, games)))
+    return streaks(person, ((game.is_won_by(person), Where.of(game)) for game in decided_in_order(person, games)))
 
 
 def decided_in_order(person: str, games: Sequence[GameSummary]) -> list[GameSummary]:
-    return [game for game in games if game.winner and game.sort_date and person in game.players]
+    return [game for game in games if game.winners and game.sort_date and person in game.people]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,15 +104,16 @@ class HeadToHead:
 
 
 def people_stats(games: Sequence[GameSummary], full_games: Sequence[GameSummary]) -> list[PersonStats]:
-    """Most wins first."""
+    """Most wins first. Each of two partners has all that their column has."""
     played: defaultdict[str, list[GameSummary]] = defaultdict(list)
     totals: defaultdict[str, list[int]] = defaultdict(list)
     for game in games:
-        for player in game.players:
-            played[player].append(game)
+        for person, player in game.people.items():
+            played[person].append(game.renamed({player: person}))
     for game in full_games:
         for player, total in final_totals(game).items():
-            totals[player] += [] if total is None else [total]
+            for person in partners_in(player):
+                totals[person] += [] if total is None else [total]
     people = [_person(name, own, totals[name]) for name, own in played.items()]
     return sorted(people, key=lambda person: (-person.wins, -person.games, person.name))
 
@@ -119,13 +122,13 @@ def _person(name: str, games: list[GameSummary], totals: list[int]) -> PersonSta
     hands = [hand for game in games for hand in game.hands if name in hand.scores and hand.finished]
     scored = [(score, game, hand) for player, score, game, hand in hand_scores(games) if player == name]
     scores = [score for score, _, _ in scored]
-    best = max(scored, key=lambda entry: entry[0], default=None)
+    best = max(scored, key=lambda entry: entry[1].sign * entry[0], default=None)
     streaks = winning_streaks(name, games)
     return PersonStats(
         name=name,
         games=len(games),
-        decided_games=sum(game.winner is not None for game in games),
-        wins=sum(game.winner == name for game in games),
+        decided_games=sum(bool(game.winners) for game in games),
+        wins=sum(name in game.winners for game in games),
         hands=len(hands),
         scored_hands=len(scores),
         points=sum(scores) if scores else None,
@@ -135,12 +138,12 @@ def _person(name: str, games: list[GameSummary], totals: list[int]) -> PersonSta
         hands_with_out_known=sum(bool(hand.out) or hand.nobody_out for hand in hands),
         best_hand=Feat(name, best[0], Where.of(best[1], best[2])) if best else None,
         longest_streak=max(streaks, key=lambda streak: streak.value, default=None),
-        current_streak=streaks[-1].value if streaks and decided_in_order(name, games)[-1].winner == name else 0,
+        current_streak=streaks[-1].value if streaks and name in decided_in_order(name, games)[-1].winners else 0,
     )
 
 
 def _average(figures: list[int]) -> float | None:
-    return round(sum(figures) / len(figures), 1) if figures else None
+    return rounded(sum(figures) / len(figures), 1) if figures else None
 
 
 def head_to_head(games: Sequence[GameSummary]) -> list[HeadToHead]:
@@ -149,13 +152,14 @@ def head_to_head(games: Sequence[GameSummary]) -> list[HeadToHead]:
     ahead: Counter[tuple[str, str]] = Counter()
     level: Counter[tuple[str, str]] = Counter()
     for game in games:
-        met.update(permutations(game.players, 2))
-        beat.update((game.winner, other) for other in game.players if game.winner)
+        rivals = {(a, b): list(product(partners_in(a), partners_in(b))) for a, b in permutations(game.players, 2)}
+        for (one, other), pairs in rivals.items():
+            met.update(pairs)
+            beat.update(pairs if one in game.winners and other not in game.winners else ())
         for hand in game.hands:
-            known = [(player, score) for player, score in hand.scores.items() if score is not None]
-            for (one, score), (other, against) in permutations(known, 2):
-                if score >= against:
-                    (ahead if score > against else level)[one, other] += 1
+            for (one, score), (other, against) in permutations(hand.sound_scores, 2):
+                for pair in rivals[one, other] if game.sign * (score - against) >= 0 else ():
+                    (level if score == against else ahead)[pair] += 1
     return [
         HeadToHead(a, b, together, beat[a, b], beat[b, a], ahead[a, b], ahead[b, a], level[a, b])
         for (a, b), together in sorted(met.items())
@@ -170,19 +174,32 @@ class FamilyRecord:
     value: int
     holders: tuple[Feat, ...]  # everyone who has equalled it, the first to do so first
 
+    @property
+    def first_of_each(self) -> list[tuple[Feat, int]]:
+        """Each holder's first time, and how many times they have done it."""
+        times = Counter(feat.person for feat in self.holders)
+        return [(next(feat for feat in self.holders if feat.person == name), count) for name, count in times.items()]
+
 
 def family_records(games: Sequence[GameSummary], full_games: Sequence[GameSummary]) -> list[FamilyRecord]:
     """Those that anyone holds. Records for a whole game come from `full_games` alone."""
-    scores = list(hand_scores(games))
+    scores, sign = list(hand_scores(games)), games[0].sign if games else 1
+    best, worst, extreme = (max, min, "highest") if sign > 0 else (min, max, "lowest")
     extremes = {pick((score for _, score, _, _ in scores), default=0) for pick in (min, max)}
     hands = [Feat(name, score, Where.of(game, hand)) for name, score, game, hand in scores if score in extremes]
-    won = [(game, game.winner) for game in full_games if game.winner]
+    won = [(game, winner) for game in full_games for winner in game.winners]
     totals = [Feat(name, total, Where.of(game)) for game, name in won if (total := game.totals[name]) is not None]
     margins = [
-        Feat(name, lead, Where.of(game)) for game, name in won if (lead := _lead(name, final_totals(game))) is not None
+        Feat(name, lead, Where.of(game))
+        for game, name in won
+        if (lead := _lead(name, final_totals(game), sign)) is not None
     ]
-    lengths = [Feat(name, game.hands[-1].number, Where.of(game)) for game, name in won if game.hands]
-    names = sorted({player for game in games for player in game.players})
+    lengths = [
+        Feat(name, game.hands[-1].number, Where.of(game))
+        for game, name in won
+        if game.hands and game.hands_known and not game.set_hands
+    ]
+    names = sorted({person for game in games for person in game.people})
     wins = [run for name in names for run in winning_streaks(name, games)]
     turn = {game.file: number for number, game in enumerate(games)}
 
@@ -196,9 +213,9 @@ def family_records(games: Sequence[GameSummary], full_games: Sequence[GameSummar
         return [FamilyRecord(key, title, unit, value, tuple(holders))]
 
     return [
-        *record("best-hand", "Best hand", "point", max, [feat for feat in hands if feat.value > 0]),
-        *record("worst-hand", "Worst hand", "point", min, [feat for feat in hands if feat.value < 0]),
-        *record("highest-total", "Highest winning total", "point", max, totals),
+        *record("best-hand", "Best hand", "point", best, [feat for feat in hands if feat.value > 0 or sign < 0]),
+        *record("worst-hand", "Worst hand", "point", worst, [feat for feat in hands if sign * feat.value < 0]),
+        *record(f"{extreme}-total", f"{extreme.capitalize()} winning total", "point", best, totals),
         *record("biggest-win", "Biggest win", "point", max, [feat for feat in margins if feat.value > 0]),
         *record("closest-win", "Closest win", "point", min, [feat for feat in margins if feat.value > 0]),
         *record("biggest-comeback", "Biggest comeback", "point", max, list(_comebacks(won))),
@@ -209,18 +226,18 @@ def family_records(games: Sequence[GameSummary], full_games: Sequence[GameSummar
     ]
 
 
-def _lead(name: str, totals: dict[str, int | None]) -> int | None:
+def _lead(name: str, totals: dict[str, int | None], sign: int) -> int | None:
     """Over the best of the others. It is unknown if any total is."""
     own, others = totals.get(name), [total for player, total in totals.items() if player != name]
     if own is None or not others or None in others:
         return None
-    return own - max(total for total in others if total is not None)
+    return sign * own - max(sign * total for total in others if total is not None)
 
 
 def _comebacks(won: list[tuple[GameSummary, str]]) -> Iterator[Feat]:
     for game, name in won:
         for hand in game.hands[:-1]:
-            lead = _lead(name, {player: hand.totals.get(player) for player in hand.scores})
+            lead = _lead(name, {player: hand.totals.get(player) for player in hand.scores}, game.sign)
             if lead is not None and lead < 0:
                 yield Feat(name, -lead, Where.of(game, hand))
 
@@ -239,7 +256,7 @@ class RuleSetStats:
     rules: str
     house: str  # the house rules that set these games apart, or nothing
     title: str  # with those house rules
-    target: int | None  # of a full game: one that was won, at the target that most of these games were played to
+    target: int | None  # of a full game: one that was won, at the length that most of these games were played to
     games: int
     hands: int
     files: tuple[str, ...]  # oldest first
@@ -263,14 +280,15 @@ def statistics(games: Iterable[GameSummary]) -> list[RuleSetStats]:
 def _of(rules: str, games: list[GameSummary]) -> RuleSetStats:
     # A house rule that only repeats the usual points leaves its game with those that have none.
     house = min((game.house_points for game in games), key=len)
-    targets = Counter(game.target for game in games if game.winner and game.target)
-    target = targets.most_common(1)[0][0] if targets else None
-    full_games = [game for game in games if game.winner and target and game.target == target]
+    won = [game for game in games if game.winners and (game.target or game.set_hands)]
+    lengths = Counter((game.target, game.set_hands) for game in won)
+    usual = lengths.most_common(1)[0][0] if lengths else (None, None)
+    full_games = [game for game in won if (game.target, game.set_hands) == usual]
     return RuleSetStats(
         rules=rules,
         house=house,
         title=games[0].rules_title + (f" ({house})" if house else ""),
-        target=target,
+        target=usual[0],
         games=len(games),
         hands=sum(hand.finished for game in games for hand in game.hands),
         files=tuple(game.file for game in games),

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
-from archive.store.people import People, close_to, doubts_at_table, slip_for
+from archive.store.people import People, clashes_at_table, close_to, slip_for
 from engine.cards import RANK_LETTERS, in_order
-from engine.checker.results import Replay
-from engine.notation.text import fold
+from engine.checker.results import HandResult, Replay
+from engine.notation.text import fold, partners_in
 from engine.rules import Rules
 from engine.rules.options import OPTIONS
 from engine.table.position import Phase, Position
@@ -34,6 +35,9 @@ class HandSummary:
     checked: str
     nobody_out: bool = False
     adjustments: dict[str, int] = field(default_factory=dict)
+    partial: bool = False  # whether it has turns, but not all of them
+    numbered: bool = True  # if not, `number` only counts the record's own hands
+    disputed: list[str] = field(default_factory=list)  # those whose score an error puts in doubt
 
     def renamed(self, names: Mapping[str, str]) -> HandSummary:
         return replace(
@@ -43,7 +47,13 @@ class HandSummary:
             scores=_renamed(self.scores, names),
             totals=_renamed(self.totals, names),
             adjustments=_renamed(self.adjustments, names),
+            disputed=[names.get(player, player) for player in self.disputed],
         )
+
+    @property
+    def sound_scores(self) -> list[tuple[str, int]]:
+        """Those that are known, and that `check` accepts."""
+        return [(name, score) for name, score in self.scores.items() if score is not None and name not in self.disputed]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +73,25 @@ class GameSummary:
     house: dict[str, str] = field(default_factory=dict)  # the record's own house rules
     scoring: str = ""  # the same for two games of one rule set only if their points can be added together
     target: int | None = None
+    winners: list[str] = field(default_factory=list)  # the winner, or those who shared the win
+    last_date: str = ""  # where the date is a range, its end; `sort_date` is its start
+    # What only the statistics need.
+    hands_known: bool = True  # whether the last hand's number is how many hands were played
+    set_hands: int | None = None  # how many the rules say to play
+    sign: int = 1  # what to multiply points by, for more to be better
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it is a game that can be won, and that nobody has won. One with an error may have been."""
+        return bool(self.valid and self.rules and (self.target or self.set_hands) and not self.winners)
+
+    @property
+    def people(self) -> dict[str, str]:
+        """Everyone who played, with their column. Partners share one."""
+        return {person: player for player in self.players for person in partners_in(player)}
+
+    def is_won_by(self, person: str) -> bool:
+        return self.people.get(person, person) in self.winners
 
     @property
     def house_points(self) -> str:
@@ -70,12 +99,23 @@ class GameSummary:
         return ", ".join(
             f"{option} = {value}"
             for option, value in self.house.items()
-            if option in _POINT_OPTIONS or option not in OPTIONS
+            if option in _POINT_OPTIONS or option not in OPTIONS or (option == "win" and self.sign < 0)
         )
 
     @property
     def year(self) -> int | None:
         return int(self.sort_date[:4]) if self.sort_date else None
+
+    @property
+    def years(self) -> range:
+        """Every year that it could be in."""
+        return range(self.year, int(self.last_date[:4] or self.year) + 1) if self.year else range(0)
+
+    @property
+    def period(self) -> str:
+        """Its year, or the first and last that it could be in."""
+        years = self.years
+        return f"{years[0]}–{years[-1]}" if len(years) > 1 else str(self.year or "Undated")
 
     @property
     def order(self) -> tuple[bool, str, str]:
@@ -95,11 +135,17 @@ class GameSummary:
             players=[names.get(player, player) for player in self.players],
             totals=_renamed(self.totals, names),
             winner=self.winner and names.get(self.winner, self.winner),
+            winners=[names.get(player, player) for player in self.winners],
             hands=[hand.renamed(names) for hand in self.hands],
         )
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """Return what `list` and `export` give, which leaves out what only the statistics need."""
+        fields = asdict(self)
+        del fields["hands_known"], fields["set_hands"], fields["sign"]
+        for hand in fields["hands"]:
+            del hand["disputed"]
+        return fields
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> GameSummary:
@@ -124,21 +170,33 @@ def summarise(file: str, game: Replay) -> GameSummary:
             HandSummary(
                 hand.number, hand.dealer, RANK_LETTERS.get(hand.wild_rank or 0), hand.out,
                 hand.scores, hand.totals, hand.finished, hand.checked, hand.nobody_out, hand.adjustments,
+                hand.is_partial, hand.written.is_numbered, _disputed(hand),
             )
             for hand in game.hands
         ],
         house=_house_rules(game),
         scoring=_scoring(game.rules) if game.rules else "",
         target=game.rules.target if game.rules else None,
+        winners=list(game.winners),
+        last_date=record.date.last if record.date else "",
+        hands_known=game.are_hands_known,
+        set_hands=game.rules.hands if game.rules else None,
+        sign=game.rules.sign if game.rules else 1,
     )  # fmt: skip
+
+
+def _disputed(hand: HandResult) -> list[str]:
+    errors = (problem for problem in hand.problems if problem.severity == "error")
+    return list(dict.fromkeys(dispute.player for problem in errors for dispute in problem.disputes))
 
 
 def spelled_alike(games: Iterable[GameSummary]) -> list[GameSummary]:
     """The games with one spelling for each name, the commonest, so that `mom` and `Mom` are one person."""
     games = list(games)
-    spellings = Counter(player for game in games for player in game.players)
+    spellings = Counter(person for game in games for person in game.people)
     usual = {fold(name): name for name in sorted(spellings, key=lambda name: (spellings[name], name.istitle(), name))}
-    names = {name: usual[fold(name)] for name in spellings}
+    players = {player for game in games for player in game.players}
+    names = {player: " & ".join(usual[fold(person)] for person in partners_in(player)) for player in players}
     return [game.renamed(names) for game in games]
 
 
@@ -157,26 +215,38 @@ def _house_rules(game: Replay) -> dict[str, str]:
 def _scoring(rules: Rules) -> str:
     cards = sorted((card.code, points) for card, points in dict(rules.card_points).items())
     others = [getattr(rules, option.replace("-", "_")) for option in _POINT_OPTIONS]
-    return " ".join([*(f"{card}={points}" for card, points in cards), *map(str, others)])
+    return " ".join(
+        [*(f"{card}={points}" for card, points in cards), *map(str, others), *["lowest"] * (rules.sign < 0)]
+    )
 
 
 def doubts_in_archive(games: Sequence[GameSummary], people: People) -> list[str]:
-    """Here a name is also known if more games have it, or as many and earlier. `games` have names as written."""
-    files: defaultdict[str, list[str]] = defaultdict(list)
-    spelling: dict[str, str] = {}
+    """Of two close names the rarer is doubted, by games and then by hands. `games` have names as written."""
+    played: defaultdict[str, list[GameSummary]] = defaultdict(list)
+    spelling = {fold(name): name for name in people.every_name}
     doubts: dict[str, str] = {}
     for game in games:
-        for name in game.players:
-            files[spelling.setdefault(fold(name), name)].append(game.file)
-        for name, doubt in doubts_at_table(game.players, game.year, people):
+        for name in game.people:
+            played[spelling.setdefault(fold(name), name)].append(game)
+        for name, doubt in clashes_at_table(list(game.people), game.year, people):
             doubts.setdefault(spelling[fold(name)], f"{game.file}: {doubt}")
+
+    def commonness(name: str) -> tuple[int, int]:
+        """Being in the settings counts as one game more, and settles a tie."""
+        hands = sum(len(game.hands) for game in played[name])
+        return (len(played[name]) + 1, sys.maxsize) if people.knows(name) else (len(played[name]), hands)
+
+    files = {name: {game.file for game in played[name]} for name in spelling.values()}
     commoner: list[str] = []
-    for name in sorted(files, key=lambda name: -len(files[name])):
-        if not people.knows(name) and name not in doubts:
-            own_files = set(files[name])
-            if known := slip_for(name, (other for other in commoner if own_files.isdisjoint(files[other]))):
-                others = f" and {counted(len(own_files) - 1, 'other')}" if len(own_files) > 1 else ""
-                doubts[name] = f"{files[name][0]}{others}: {close_to(name, known)}"
+    for name in sorted(files, key=commonness, reverse=True):
+        apart = (other for other in commoner if files[name].isdisjoint(files[other]))
+        known = slip_for(name, (other for other in apart if not people.knows(name) or not people.knows(other)))
+        if known and people.knows(name):
+            doubt = f"'{name}' is close to '{known}', which more games have; correct it with rummy rename"
+            doubts.setdefault(name, f"rummy.toml: {doubt}, or add {known} under [people]")
+        elif known:
+            others = f" and {counted(len(files[name]) - 1, 'other')}" if len(files[name]) > 1 else ""
+            doubts.setdefault(name, f"{played[name][0].file}{others}: {close_to(name, known)}")
         commoner += [] if name in doubts else [name]
     return list(doubts.values())
 
@@ -198,6 +268,6 @@ def position_json(position: Position) -> dict[str, Any]:
             player: [card.code for card in in_order(hand.visible())]
             for player, hand in zip(players, position.hands, strict=True)
         },
-        "turn": None if position.phase is Phase.OVER else position.player,
+        "turn": None if position.phase is Phase.OVER or position.seat < 0 else position.player,
         "out": None if position.out is None else players[position.out],
     }

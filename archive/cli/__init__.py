@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import os
@@ -57,6 +58,7 @@ def main(ctx: click.Context) -> None:
       rummy build
     """
     gc.set_threshold(100_000)  # A replay makes many small tuples and few cycles, so the default only wastes time.
+    atexit.register(gc.freeze)  # Nor need Python search them all for cycles on its way out.
     if os.environ.get("NO_COLOR"):
         ctx.color = False
     for stream in (sys.stdout, sys.stderr):

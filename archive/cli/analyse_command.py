@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -40,8 +40,9 @@ def command(file: Path, show_all: bool, as_json: bool) -> None:
         print_json(analysis.to_json())
     elif game.hands and game.rules:
         click.secho(printable(game.record.title or file.name), bold=True)
-        _print_moments(analysis.moments if show_all else analysis.best, len(analysis.moments))
-        _print_chances(analysis, game.record.players)
+        labels = {hand.number: hand.written.label for hand in game.hands}
+        _print_moments(analysis.moments if show_all else analysis.best, len(analysis.moments), labels)
+        _print_chances(analysis, game.record.players, labels)
         _print_luck(analysis)
     elif game.valid:
         tell(f"{file} has no hands, so there is nothing to analyse.")
@@ -52,19 +53,19 @@ def _heading(text: str) -> None:
     click.secho(f"\n{text}", bold=True)
 
 
-def _print_moments(shown: Sequence[Moment], count: int) -> None:
+def _print_moments(shown: Sequence[Moment], count: int, labels: Mapping[int, str]) -> None:
     _heading("Moments" if len(shown) == count else f"The best moments ({len(shown)} of {count}; --all shows the rest)")
     for remark in sorted(shown, key=lambda remark: remark.line):
-        click.echo(f"Hand {remark.hand}, line {remark.line}: {printable(remark.text)}")
+        click.echo(f"Hand {labels[remark.hand]}, line {remark.line}: {printable(remark.text)}")
     if not shown:
         click.echo("Nothing in the record stands out.")
 
 
-def _print_chances(analysis: Analysis, players: Sequence[str]) -> None:
+def _print_chances(analysis: Analysis, players: Sequence[str], labels: Mapping[int, str]) -> None:
     if any(analysis.chances):
         _heading("Chances of winning")
         rows = [
-            [str(number), *(percent(chances[player]) if chances else "?" for player in players)]
+            [labels[number], *(percent(chances[player]) if chances else "?" for player in players)]
             for number, chances in zip(analysis.chance_hands, analysis.chances, strict=True)
         ]
         print_table([["After hand", *players], *rows], range(len(players) + 1))

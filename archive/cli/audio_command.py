@@ -1,25 +1,34 @@
-"""`rummy audio`. The commands for labels and transcripts are in `audio_labels`."""
+"""`rummy audio`. The commands for the words on a tape are in `audio_labels`."""
 
 from __future__ import annotations
 
-import threading
+import os
 from collections import Counter
 from pathlib import Path
 
 import click
 
 from archive.audio.checksums import LIST_NAME, verify
-from archive.audio.copies import discard_others, playable_copy
-from archive.audio.marking import Marking
 from archive.audio.tapes import attach, recording_of
-from archive.audio.timeline import Edits, recording_at
+from archive.audio.timeline import recording_at
 from archive.audio.times import chosen_side, finish_shift, read_seconds, shift
-from archive.cli.audio_labels import labels, tape_option, transcribe_command
-from archive.cli.common import ANY_PATH, FILE, archive_argument, json_option, print_json, progress_bar, tell
+from archive.cli.audio_labels import labels, rename_command, suggest_command, tape_option, transcribe_command
+from archive.cli.common import (
+    ANY_PATH,
+    FILE,
+    archive_argument,
+    json_option,
+    print_json,
+    record_to_start,
+    tell,
+)
+from archive.cli.open_command import run_app
+from archive.cli.reports import in_words
 from archive.errors import ArchiveError, shown
 from archive.store.folder import Archive
 from archive.store.media import find_media
 from archive.store.session import Session
+from engine.notation.text import printable
 from engine.wording import counted, listed
 
 
@@ -30,7 +39,7 @@ def _seconds(ctx: click.Context, option: click.Parameter, text: str | None) -> f
         raise click.BadParameter(str(error)) from None
 
 
-@click.group("audio", commands=[labels, transcribe_command])
+@click.group("audio", commands=[labels, rename_command, suggest_command, transcribe_command])
 def command() -> None:
     """Link tapes to records, and look after them. A recording itself is never changed.
 
@@ -42,18 +51,20 @@ def command() -> None:
 
 
 @command.command("attach")
-@click.argument("record", type=FILE)
+@click.argument("record", type=ANY_PATH)
 @click.argument("file", type=FILE)
 @click.option("--offset", metavar="TIME", callback=_seconds, help="Where on the recording the record's clock started.")
-def attach_command(record: Path, file: Path, offset: float | None) -> None:
-    """Give a record its recording, copying it into the archive if it is outside.
+@click.option("--from-line", type=click.IntRange(min=1), metavar="N", help="The first line that is on this side.")
+def attach_command(record: Path, file: Path, offset: float | None, from_line: int | None) -> None:
+    """Give a record its recording, copying it into the archive if it is outside. It can start a new record.
 
     \b
     Example:
       rummy audio attach games/tonight.rummy voice-memo.m4a --offset 0:12
+      rummy audio attach games/christmas.rummy side-b.mp3 --from-line 52
     """
-    for message in filter(None, attach(Session(Archive.around(record), record), file, offset or 0)):
-        click.echo(message)
+    for message in filter(None, attach(record_to_start(record), file, offset or 0, from_line)):
+        click.echo(in_words(message))
 
 
 @command.command("shift")
@@ -89,35 +100,18 @@ def shift_command(file: Path, offset: float | None, scale: float) -> None:
 @tape_option
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 def mark_command(record: Path, tape: str | None, no_browser: bool) -> None:
-    """Play the tape in your browser, and mark lines, stories, bleeps and private stretches with single keys.
+    """Open a tape in the tape room, in your browser, to mark lines, stories, bleeps and private stretches.
 
     \b
     Example:
       rummy audio mark games/christmas.rummy
     """
-    from archive.audio.marking import MarkingPage
-    from archive.cli.server import address_of, local_server
-
     session = Session(archive := Archive.around(record), record)
     side = chosen_side(session, tape)
-    recording = recording_of(archive, record, side)
-    with progress_bar("Getting the tape ready", recording.seconds) as advance:
-        copy = playable_copy(recording, Edits(), archive.derived / "marking", advance)
-    discard_others(copy.path.parent, {copy.path.name})
-    page = MarkingPage(Marking(session, side.number, recording.seconds), copy.path)
-    server = local_server(page.respond)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    address = f"{address_of(server)}{page.secret}/"
-    click.echo(f"Marking at {address}\nPress Finish there, or Ctrl-C here, to stop.")
-    if not no_browser:
-        click.launch(address)
-    try:
-        while not page.finished.wait(0.2):  # Windows only notices Ctrl-C between waits.
-            pass
-    except KeyboardInterrupt:
-        click.echo()
-    server.shutdown()
-    click.echo(f"Every mark is saved in {record}.")
+    recording_of(archive, record, side)
+    greeting = "Marking at {}\nPress Finish there, or Ctrl-C here, to stop."
+    run_app(archive.root, None, no_browser, greeting, Path(os.path.normpath(record.absolute())), side.number)
+    click.echo(f"Every mark that the page confirmed is saved in {record}.")
 
 
 @command.command("verify")
@@ -139,7 +133,7 @@ def verify_command(folder: Path, accept: bool, as_json: bool) -> None:
     else:
         for path, state in findings:
             if state != "ok":
-                click.secho(f"{state}: {shown(path)}", fg=None if state == "new" else "red")
+                click.secho(printable(f"{state}: {shown(path)}"), fg=None if state == "new" else "red")
         summary = listed(f"{number} {state}" for state, number in states.items())
         click.echo(
             f"{counted(len(findings), 'file')}: {summary}." if findings else "There are no tapes or photos here."
@@ -167,6 +161,8 @@ def clip_command(
     output: Path | None,
 ) -> None:
     """Cut a story or a hand into a file to send to someone, with the same silences and bleeps as the site.
+
+    A story comes without its skips, and is tagged with its title, teller and year.
 
     \b
     Example:

@@ -78,16 +78,17 @@ def offer_repairs(archive: Archive, path: Path) -> Replay:
     from archive.store.session import Replace, Session  # Start-up time matters, and most checks mend nothing.
 
     session = Session(archive, path)
-    asked_up_to = 0
+    passed_over: set[Problem] = set()
     while True:
         game = check_record(archive, path, session.record)
-        problem = next((problem for problem in game.problems if problem.fixes and problem.line > asked_up_to), None)
+        problem = next((problem for problem in game.problems if problem.fixes and problem not in passed_over), None)
         if problem is None:
             return game
-        asked_up_to = problem.line
         if fix := _chosen(path, problem, session.lines):
             tell(session.apply(Replace(fix.line, fix.text)).notice)
             click.echo(f"Mended line {fix.line}.\n")
+        else:
+            passed_over.add(problem)
 
 
 def _chosen(path: Path, problem: Problem, lines: list[str]) -> Fix | None:

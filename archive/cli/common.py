@@ -7,14 +7,18 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from archive.errors import ArchiveError
-from archive.store.folder import Archive, Survey, root_of, survey
+from archive.store.folder import RECORD_ENDINGS, Archive, Survey, root_of, survey
 from archive.store.settings import Settings
 from engine.notation.text import printable, width_of
 from engine.rules import Rules, RulesError, rules_named
+
+if TYPE_CHECKING:
+    from archive.store.session import Session
 
 ANY_PATH = click.Path(path_type=Path, readable=False)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -30,6 +34,10 @@ def tell(message: str) -> None:
     """Progress and notices go to standard error, so that standard output holds only results."""
     if message:
         click.echo(message, err=True)
+
+
+def at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def print_json(value: object) -> None:
@@ -55,6 +63,17 @@ def rules_option_value(name: str, settings: Settings) -> Rules:
         return rules_named(name, settings.rule_sets)
     except RulesError as error:
         raise click.UsageError(str(error)) from None
+
+
+def record_to_start(path: Path) -> Session:
+    """Return a session for a record that need not exist yet."""
+    from archive.store.session import Session
+
+    if path.is_dir() or not (path.exists() or path.name.lower().endswith(RECORD_ENDINGS)):
+        raise click.UsageError(f"{path} is not a record; a new one needs a name that ends in .rummy")
+    if not path.parent.is_dir():
+        raise click.UsageError(f"there is no folder {path.parent}")
+    return Session(Archive.around(path), path)
 
 
 class Records:
@@ -90,7 +109,7 @@ class Records:
             try:
                 self._archives[root] = Archive(root)
             except ArchiveError as error:
-                tell(f"Error: {error}\nCarrying on without these settings.")
+                tell(f"Error: {printable(str(error))}\nCarrying on without these settings.")
                 self._archives[root], self.faulty = Archive(root, Settings()), True
         return self._archives[root]
 

@@ -1,4 +1,4 @@
-"""The filters that `list`, `stats` and `export` share."""
+"""The filters that `list`, `stats`, `export` and `rename` share."""
 
 from __future__ import annotations
 
@@ -8,28 +8,30 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from archive.catalogue.summaries import GameSummary, doubts_in_archive
 from archive.cli.common import archive_argument, rules_option_value, tell
 from archive.store.folder import Archive
-from engine.notation.dates import read_date
+from engine.notation.dates import Date, read_date
 from engine.notation.text import fold, printable
 from engine.wording import counted, did_you_mean
 
 _MOST_WARNINGS = 20
 _MOST_WORDS = 100
+_FILTER_NAMES = ("players", "since", "until", "date", "rules", "place", "text")
 
 
-def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> str:
+def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> Date:
     if text is None:
-        return ""
+        return Date("")
     try:
         date = read_date(text)
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
     if date.doubt or not date.year:
         raise click.BadParameter(f"'{text}' is not a clear date; write it like 1990, 1990-12 or 1990-12-24")
-    return date.sort_key
+    return date._replace(last=date.last or date.sort_key)
 
 
 def _words(_context: click.Context, _option: click.Parameter, text: str) -> str:
@@ -57,19 +59,20 @@ def with_chosen_games(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def choose(
-        *, folder: Path, players: tuple[str, ...], since: str, until: str, date: str, rules: str | None,
+        *, folder: Path, players: tuple[str, ...], since: Date, until: Date, date: Date, rules: str | None,
         place: str, text: str, **others: Any,
     ) -> None:  # fmt: skip
         # sqlmodel takes half a second, which --help should not.
         from archive.catalogue.index import Filters, find_games
 
-        if date and (since or until):
+        if date.year and (since.year or until.year):
             raise click.UsageError("give either --date, or --from and --to")
-        if since and until and since[: len(until)] > until:
-            raise click.UsageError(f"--from {since} is after --to {until}")
+        first, last = since.sort_key or date.sort_key, until.last or date.last
+        if first and last and first[: len(last)] > last:
+            raise click.UsageError(f"--from {first} is after --to {last}")
         archive = Archive.around(folder)
         rules = rules and rules_option_value(rules, archive.settings).name
-        found = find_games(archive, Filters(players, since or date, until or date, rules, place, text))
+        found = find_games(archive, Filters(players, first, last, rules, place, text))
         _warn_of_names(archive, found.everything, players)
         if not found.games:
             tell("No games match." if found.everything else "There are no games here yet.")
@@ -80,9 +83,18 @@ def with_chosen_games(command: Callable[..., None]) -> Callable[..., None]:
     return choose
 
 
+def is_filtered() -> bool:
+    """Whether the command that is running was given any filter."""
+    source = click.get_current_context().get_parameter_source
+    return any(source(name) is not ParameterSource.DEFAULT for name in _FILTER_NAMES)
+
+
 def _warn_of_names(archive: Archive, games: list[GameSummary], asked_for: tuple[str, ...]) -> None:
     people = archive.settings.people
-    names = {fold(name): name for name in (*(player for game in games for player in game.players), *people.every_name)}
+    names = {
+        fold(name): name
+        for name in (*(name for game in games for name in (*game.players, *game.people)), *people.every_name)
+    }
     warnings = [
         f"nobody here is called '{name}'{did_you_mean(name, names.values())}"
         for name in asked_for

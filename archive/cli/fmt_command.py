@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from archive.cli.common import ANY_PATH, Records, tell
-from archive.cli.reports import headline
+from archive.cli.reports import headline, in_words
 from archive.errors import ArchiveError
 from archive.store.folder import Archive
 from archive.store.records import read_record
 from archive.store.session import Replace, Session
-from engine.notation.record import canonical_lines, obstacles
+from engine.checker.meanings import standard_spelling
+from engine.notation.record import obstacles
 
 
 @click.command("fmt")
@@ -19,7 +20,8 @@ from engine.notation.record import canonical_lines, obstacles
 def command(paths: tuple[Path, ...], only_check: bool) -> None:
     """Rewrite records in the standard spelling.
 
-    Every remark, note and time is kept, and no line moves. A record with an unreadable line is left as it is.
+    Every remark, note and time is kept, and no line moves. A turn in everyday words keeps its play, and loses its
+    asides. A record with an unreadable line is left as it is.
 
     \b
     Example:
@@ -31,7 +33,7 @@ def command(paths: tuple[Path, ...], only_check: bool) -> None:
         try:
             failed |= not _format(archive, path, only_check)
         except ArchiveError as error:
-            tell(f"Error: {error}")
+            tell(f"Error: {in_words(error.args[0])}")
             failed = True
     raise SystemExit(records.exit_status(errors=failed))
 
@@ -42,9 +44,12 @@ def _format(archive: Archive, path: Path, only_check: bool) -> bool:
     if problems := obstacles(session.record if session.exists else read_record(path)):
         tell("\n".join([*(headline(str(path), problem) for problem in problems), f"{path} was left as it is."]))
         return False
-    if not (edits := [Replace(*change) for change in canonical_lines(session.record).items()]):
-        return True
+    changes, in_doubt = standard_spelling(session.record, lambda: session.game)
+    for number in in_doubt:
+        tell(f"{path}:{number}: this line is left as it is, because its meaning is not certain; see rummy check")
+    if not (edits := [Replace(*change) for change in changes.items()]):
+        return not in_doubt
     if not only_check:
         tell(session.apply(*edits).notice)
     click.echo(f"{'Would reformat' if only_check else 'Reformatted'} {path}")
-    return not only_check
+    return not only_check and not in_doubt

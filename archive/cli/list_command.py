@@ -26,7 +26,7 @@ def command(games: list[GameSummary], as_json: bool) -> None:
 
 def _row(game: GameSummary) -> tuple[str, ...]:
     totals = ", ".join(
-        f"{name} {figure(total)}{' (won)' * (name == game.winner)}" for name, total in game.totals.items()
+        f"{name} {figure(total)}{' (won)' * (name in game.winners)}" for name, total in game.totals.items()
     )
     result = (totals if game.rules else "") if game.valid else "has errors: see rummy check"
     return game.date, game.title, game.rules or "", result, game.file

@@ -4,16 +4,15 @@ from pathlib import Path
 
 import click
 
-from archive.cli.common import FILE, tell
+from archive.cli.common import ANY_PATH, FILE, record_to_start, tell
 from archive.errors import shown
-from archive.store.folder import RECORD_ENDINGS, Archive
+from archive.store.folder import RECORD_ENDINGS
 from archive.store.notes import add_note
-from archive.store.session import Session
 from engine.notation.text import printable
 
 
 @click.command("note")
-@click.argument("file", type=FILE)
+@click.argument("file", type=ANY_PATH)
 @click.argument("words", metavar="TEXT", nargs=-1)
 @click.option("--hand", type=click.IntRange(min=1), metavar="N", help="Put the note on this hand.")
 @click.option("--turn", type=click.IntRange(min=1), metavar="N", help="Put it on this turn of the hand, from 1.")
@@ -21,7 +20,7 @@ from engine.notation.text import printable
 def command(file: Path, words: tuple[str, ...], hand: int | None, turn: int | None, photo: Path | None) -> None:
     """Add a note or a photo to a game, a hand or a turn.
 
-    Notes are published with the game. No other line of the record is changed.
+    Notes are published with the game. No other line of the record is changed. A photo can start a new record.
 
     \b
     Example:
@@ -35,9 +34,14 @@ def command(file: Path, words: tuple[str, ...], hand: int | None, turn: int | No
         raise click.UsageError("give the note's text, in quotes, or a --photo")
     if not file.name.lower().endswith(RECORD_ENDINGS):
         raise click.UsageError(f"{file} is not a record: its name does not end in .rummy")
-    after, change = add_note(Session(Archive.around(file), file), text, hand, turn, photo)
+    if not file.exists() and not photo:
+        raise click.UsageError(f"{file} does not exist; only a --photo can start a record")
+    after, change = add_note(record_to_start(file), text, hand, turn, photo)
     tell(change.notice)
-    click.echo(printable(f"Added to {shown(file)}:"))
+    if not change.added:
+        click.echo(printable(f"{shown(file)} already has this photo, on line {after}."))
+        return
+    click.echo(printable(f"{'Added to' if change.before.lines else 'Started'} {shown(file)}:"))
     for number in range(max(after, 1), after + len(change.added) + 1):
         shown_line = f"{number:>5} {'+' if number > after else ' '} {change.after.lines[number - 1]}"
         click.secho(printable(shown_line), fg="green" if number > after else None)

@@ -29,7 +29,7 @@ def problem_text(file: str, problem: Problem, game: Replay) -> str:
     advice = list(problem.details)
     if problem.fixes:
         best, *others = problem.fixes
-        advice.append(f"{best.reason} The hand then replays, and agrees with the paper.")
+        advice.append(best.reason)
         advice += [f"Or: {fix.reason}" for fix in others]
     advice += problem.remedy.splitlines()
     return "\n".join([*lines, *(f"  {printable(line)}" for line in advice)])
@@ -51,8 +51,8 @@ def as_option(choice: Choice) -> str:
 
 
 def in_words(text: str) -> str:
-    """Return any message with its choices as options."""
-    return worded(text, as_option)
+    """Return any message with its choices as options, and nothing that a terminal would act on."""
+    return "\n".join(map(printable, worded(text, as_option).split("\n")))
 
 
 def notice_text(notice: Notice) -> str:

@@ -29,6 +29,10 @@ def local_server(respond: Callable[[Request], Response], port: int = 0) -> BaseW
             raise Forbidden
         return respond(request)
 
+    return serving(application, port)
+
+
+def serving(application: WSGIApplication, port: int) -> BaseWSGIServer:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     try:
         # Bound here, because Werkzeug would print its own advice and exit.

@@ -14,10 +14,11 @@ from archive.store.folder import Archive
 from archive.store.records import read_record
 from engine.cards import RANK_LETTERS, in_order, rank_plural, show_cards
 from engine.checker.results import HandResult, Replay
+from engine.notation.spelling import spell
 from engine.notation.text import printable
 from engine.table.position import Phase, Position
 from engine.table.scoring import Count
-from engine.wording import counted
+from engine.wording import counted, listed
 
 
 @click.command("show")
@@ -36,15 +37,7 @@ def command(file: Path, line: int | None, as_json: bool) -> None:
         if problem.severity == "error":
             tell(headline(str(file), problem))
     if line and game.record.lines:
-        hand, position = _table_at(game, line, file)
-        if as_json:
-            print_json({"hand": hand.number, "line": line, **position_json(position)})
-        else:
-            click.secho(
-                f"Hand {hand.number}, after line {line}: {printable(game.record.lines[line - 1].text.strip())}",
-                bold=True,
-            )
-            click.echo("\n".join(map(printable, position_lines(position))))
+        _show_line(game, line, file, as_json)
     elif as_json:
         print_json(summarise(str(file), game).to_json())
     elif game.record.lines:
@@ -52,17 +45,33 @@ def command(file: Path, line: int | None, as_json: bool) -> None:
     raise SystemExit(0 if game.valid else 1)
 
 
-def _table_at(game: Replay, line: int, file: Path) -> tuple[HandResult, Position]:
+def _show_line(game: Replay, line: int, file: Path, as_json: bool) -> None:
     if line > len(game.record.lines):
         raise click.UsageError(f"{file} has only {len(game.record.lines)} lines")
     if (hand := game.hand_at(line)) is None:
         raise ArchiveError(f"line {line} of {file} is not in a hand, so there is no table to show")
-    if (position := hand.table_at(line)) is None:
-        raise ArchiveError(f"hand {hand.number} of {file} is not replayed turn by turn, so there is no table to show")
-    last = hand.moves[-1].line if hand.moves else hand.written.heading.number
-    if line > last and hand.checked != "replayed" and hand.finished:
-        tell(f"The replay of this hand stops at line {last}, so this is the table as it stood there.")
-    return hand, position
+    name, position = hand.written.name, hand.table_at(line)
+    known_to = max((move.line for move in hand.moves if move.line <= line), default=0)
+    known_to = max([known_to, *(passage.line for passage in hand.passages if passage.line <= line)])
+    heard = [each for each in hand.written.lines if each.number in hand.heard and known_to < each.number <= line]
+    is_past_a_gap = any(known_to < passage.start.number <= line for passage in hand.facts.passages[1:])
+    if position is None and (as_json or not heard):
+        raise ArchiveError(f"{name} of {file} is not replayed turn by turn here, so there is no table to show")
+    if position and (
+        is_past_a_gap or (line > known_to and hand.broken and hand.failure and hand.failure.line.number <= line)
+    ):
+        tell(f"The replay of this hand stops at line {known_to}, so this is the table as it stood there.")
+    if position and as_json:
+        print_json({"hand": hand.number, "line": line, **position_json(position), "known_to": known_to})
+        return
+    said = printable(game.record.lines[line - 1].text.strip())
+    title = f"as last known, at line {known_to}" if position and is_past_a_gap else f"after line {line}: {said}"
+    click.secho(f"Hand {hand.written.label}, {title}", bold=True)
+    lines = position_lines(position) if position else ["The table is not known here."]
+    if heard:
+        lines += ["", f"Heard {'since' if position else 'so far'}, with any plays missing in between:"]
+        lines += (f"{each.number:>5}  {spell(each.says)}" for each in heard if each.says)
+    click.echo("\n".join(map(printable, lines)))
 
 
 def print_score_sheet(game: Replay) -> None:
@@ -86,18 +95,24 @@ def print_score_sheet(game: Replay) -> None:
     print_table(rows, right_aligned=range(4, len(rows[0])))
     if game.hands:
         click.echo("\nEach player has the hand's score, then the running total.")
-    click.echo(printable(f"{game.winner} won.") if game.winner else "No winner is recorded.")
+    for hand in game.hands:
+        if hand.is_partial and not hand.broken:
+            click.echo(f"{hand.written.name.capitalize()} is {hand.extent}.")
+    click.echo(printable(f"{listed(game.winners)} won.") if game.winners else "No winner is recorded.")
 
 
 def _hand_row(hand: HandResult, players: tuple[str, ...]) -> list[str]:
     out = (
         "(error)" if hand.broken else "(unfinished)" if not hand.finished else "nobody" if hand.nobody_out else hand.out
     )
-    row = [str(hand.number), hand.dealer or "", RANK_LETTERS.get(hand.wild_rank or 0, ""), out or ""]
+    row = [hand.written.label, hand.dealer or "", RANK_LETTERS.get(hand.wild_rank or 0, ""), out or ""]
     for player in players:
         sat_in = player in hand.scores and hand.finished
         score = hand.scores.get(player)
-        row += ["?" if score is None else f"{score:+,}", figure(hand.totals[player])] if sat_in else ["", ""]
+        cells = ["?" if score is None else f"{score:+,}", figure(hand.totals[player])]
+        for at, rough in enumerate(map(hand.rough, ("Score", "Total"))):
+            cells[at] = f"about {rough[player]:,}" if cells[at] == "?" and player in rough else cells[at]
+        row += cells if sat_in else ["", ""]
     return row
 
 
@@ -115,4 +130,4 @@ def position_lines(position: Position) -> list[str]:
         held = f"holds {hand.size}: {show_cards(in_order(hand.visible()))}" if hand.size else "holds nothing"
         lines.append(f"{player} has played {figure(count.table(seat).exact)} points, and {held}")
     next_up = {Phase.DRAW: "is next", Phase.PLAY: "has yet to end the turn", Phase.OVER: "is out"}[position.phase]
-    return [*lines, f"{position.player} {next_up}."]
+    return [*lines, f"{position.player} {next_up}."] if position.seat >= 0 else lines

@@ -12,7 +12,6 @@ from engine.notation.text import printable
 from engine.wording import counted
 
 _UNKNOWN = "-"
-_MOST_HOLDERS = 3
 
 
 @click.command("stats")
@@ -60,7 +59,7 @@ def _person(person: PersonStats) -> tuple[str, ...]:
         person.name,
         f"{person.games:,}",
         _share(person.wins, person.decided_games),
-        f"{person.hands:,}",
+        f"{person.hands:,}" + f" ({person.scored_hands:,} scored)" * (person.scored_hands < person.hands),
         _known(person.points),
         _known(person.average_hand),
         _known(person.average_total),
@@ -86,9 +85,8 @@ def _pair(pair: HeadToHead) -> tuple[str, ...]:
 
 def _record(record: FamilyRecord) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
-    for feat in record.holders[:_MOST_HOLDERS]:
+    for feat, times in record.first_of_each:
         label = ("", "") if rows else (record.title, counted(record.value, record.unit))
         where = feat.where.file + (f", hand {feat.where.hand}" if feat.where.hand else "")
-        rows.append((*label, feat.person, feat.where.date, where))
-    more = len(record.holders) - len(rows)
-    return [*rows, ("", "", f"and {more:,} more", "", "")] if more else rows
+        rows.append((*label, feat.person + f" ({times:,} times)" * (times > 1), feat.where.date, where))
+    return rows

@@ -7,11 +7,10 @@ import unicodedata
 from functools import cache
 
 from archive.store.caches import digest_of_text
+from archive.store.files import WINDOWS_DEVICE
 from engine.notation.text import fold
 
 _LONGEST = 60
-# Windows has no files of these names, whatever their ending.
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
 
 
 def slug(name: str, exact: str | None = None) -> str:
@@ -19,7 +18,7 @@ def slug(name: str, exact: str | None = None) -> str:
     exact = name if exact is None else exact
     letters = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
     plain = "-".join(re.findall("[a-z0-9]+", letters))[:_LONGEST].strip("-")
-    if plain == exact and plain and not _RESERVED.fullmatch(plain):
+    if plain == exact and plain and not WINDOWS_DEVICE.fullmatch(plain):
         return plain
     return f"{plain or 'page'}_{digest_of_text(exact)[:8]}"
 

@@ -1,27 +1,63 @@
 """A replayed hand as the browser's script draws it. The script knows no rule: it is given every position.
 
 Each frame has only what changed since the last: `h` hands and `v` points by seat, `s` spreads by index, `p` the pile,
-`k` the size of the stock, and `o` who is out. `a` is the seat that moved.
+`k` the size of the stock, and `o` who is out. `a` is the seat that moved, and `r` marks a `Resume`. `t` has, by seat,
+the cards in a hand that everyone saw go into it. `g` adds cards whose meaning (`=`) or place (`@`) is only a guess.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
-from engine.cards import RANK_LETTERS
-from engine.checker.results import HandResult
+from engine.cards import RANK_LETTERS, Card
+from engine.checker.certainty import Guess, guess_in
+from engine.checker.results import HandResult, ReplayedMove
+from engine.table.moves import Call, Swap, Take
 from engine.table.position import Position
 from engine.table.scoring import table_values
 from engine.table.spreads import Played, Spread
 
 
-def hand_frames(hand: HandResult, opening: Position) -> dict[str, Any]:
+def guesses_of(hand: HandResult) -> dict[int, Guess]:
+    """Return what is a guess in a hand, by frame."""
+    guesses, numbers = {}, count()
+    for passage in hand.passages:
+        before, _ = passage.opening, next(numbers)
+        for replayed, frame in zip(passage.moves, numbers, strict=False):
+            is_in_doubt = replayed.position.guessed or hand.unconfirmed
+            if is_in_doubt and any(guess := guess_in(hand, passage, before, replayed)):
+                guesses[frame] = guess
+            before = replayed.position
+    return guesses
+
+
+def hand_frames(hand: HandResult, guesses: Mapping[int, Guess]) -> dict[str, Any]:
+    """There is a frame for the start of each passage, and for each move."""
+    opening = hand.passages[0].opening
     points = _LivePoints(len(opening.players))
-    frames = [_changes(None, opening, points)]
-    before = opening
-    for replayed in hand.moves:
-        frames.append({"a": replayed.seat, **_changes(before, replayed.position, points)})
-        before = replayed.position
+    frames, before = [], None
+    for passage in hand.passages:
+        frames.append(_changes(before, passage.opening, points) | ({"r": 1} if passage.is_resumed else {}))
+        before, seen = passage.opening, defaultdict[int, list[Card]](list)
+        if passage.doubtful:
+            spreads = ((at, before.spreads[at]) for at in sorted(passage.doubtful))
+            frames[-1]["g"] = [
+                f"{at}={each.card.code}" for at, one in spreads for each in one.cards if each.is_stand_in
+            ]
+        for replayed in passage.moves:
+            _, seat, move, after = replayed
+            frame = {"a": seat, **_changes(before, after, points)}
+            may_change = (seen[seat] and type(move) is not Call) or type(move) in (Take, Swap)
+            if may_change and (now := _seen(seen[seat], before, replayed)) != seen[seat]:
+                seen[seat], frame["t"] = now, {seat: " ".join(card.code for card in now)}
+            if guess := guesses.get(len(frames)):
+                marks = [*(f"={card.code}" for card in guess.meanings), *(f"@{card.code}" for card in guess.places)]
+                frame["g"] = sorted(f"{at}{mark}" for at in changed_spreads(before, after) for mark in marks)
+            frames.append(frame)
+            before = after
     dealer = opening.players.index(hand.dealer) if hand.dealer else None
     return {
         "players": opening.players,
@@ -29,6 +65,27 @@ def hand_frames(hand: HandResult, opening: Position) -> dict[str, Any]:
         "wild": RANK_LETTERS.get(hand.wild_rank or 0),
         "frames": frames,
     }
+
+
+def _seen(seen: list[Card], before: Position, replayed: ReplayedMove) -> list[Card]:
+    """Return the cards that the table knows a player to hold. Of two alike, the one played may be the one seen."""
+    _, seat, move, after = replayed
+    if type(move) is Take:
+        return [*seen, *(card for card in taken_by(before, after) if card.known)]
+    left = list(seen)
+    for card in (move.card,) if isinstance(move, Swap) else _leaving(before, after):
+        for other in [other for other in left if other.could_be(card)][: 1 if card.known else None]:
+            left.remove(other)
+    return [*left, *after.hands[seat].cards[-1:]] if isinstance(move, Swap) else left
+
+
+def _leaving(before: Position, after: Position) -> tuple[Card, ...]:
+    return after.pile[len(before.pile) :] if after.tabled is before.tabled else after.tabled[len(before.tabled) :]
+
+
+def taken_by(before: Position, after: Position) -> tuple[Card, ...]:
+    """Return the cards of a take. It may have named some that were unknown in the pile."""
+    return after.hands[after.seat].cards[len(after.pile) - len(before.pile) :]
 
 
 def _changes(before: Position | None, after: Position, points: _LivePoints) -> dict[str, Any]:
@@ -43,7 +100,7 @@ def _changes(before: Position | None, after: Position, points: _LivePoints) -> d
         frame["p"] = " ".join([card.code for card in after.pile])
     if before is None or after.stock != before.stock:
         frame["k"] = after.stock
-    if before and (changed := changed_spreads(before, after)):
+    if changed := changed_spreads(before, after):
         frame["s"] = {index: _spread(after.spreads[index]) for index in changed}
         frame["v"] = points.after(after, changed)
     if after.out is not None:
@@ -51,8 +108,8 @@ def _changes(before: Position | None, after: Position, points: _LivePoints) -> d
     return frame
 
 
-def changed_spreads(before: Position, after: Position) -> list[int]:
-    old, new = before.spreads, after.spreads
+def changed_spreads(before: Position | None, after: Position) -> list[int]:
+    old, new = before.spreads if before else (), after.spreads
     return (
         []
         if old is new

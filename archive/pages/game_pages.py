@@ -2,36 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from archive.catalogue.summaries import GameSummary, summarise
-from archive.pages.addresses import game_address, game_slug, numbered, slug
+from archive.pages.addresses import game_address, game_slug, numbered
 from archive.pages.charts import Chart, line_chart
 from archive.pages.entries import Entry, EntryMaker
-from archive.pages.frames import hand_frames
-from archive.pages.published import Files, Found, GameCard, Highlight, Published, RulesCard
+from archive.pages.frames import guesses_of, hand_frames
+from archive.pages.published import Files, Found, GameCard, Highlight, Published, RulesCard, Sound
+from archive.pages.rule_cards import rules_card
 from archive.pages.stories import StoryView, stories_of
-from archive.pages.theme import Theme, script
-from archive.store.caches import digest_of_text
+from archive.pages.theme import Theme, figure, script
 from engine.analysis.results import Analysis, Moment
 from engine.cards import RANK_LETTERS, rank_plural
-from engine.checker.results import HandResult, Replay
+from engine.checker.certainty import Guess
+from engine.checker.results import HandResult
+from engine.notation.dates import MONTHS, Date
+from engine.notation.statements import Figures
+from engine.notation.text import fold, partners_in
 from engine.problems import Problem
-from engine.rules import Rules
-from engine.rules.words import card_values, describe
 from engine.table.moves import EndTurn
 from engine.table.position import Phase
+from engine.wording import ordinal
 
 # A game with more to show than this goes on over further pages, so that its first view stays light.
 _MOST_BYTES_OF_HANDS = 130_000
 _MOST_HANDS_ON_A_PAGE = 100
+_HOLIDAYS = {"christmas|xmas|-12-2[456]$": "Christmas Xmas December", "thanksgiving": "November"}
 _MOST_CHART_POINTS = 200
 
 
@@ -41,6 +45,7 @@ class HandView:
     entries: list[Entry]
     problems: list[Problem]
     remarks: list[Moment]  # those that belong to no entry
+    guesses: dict[int, Guess]
     is_open: bool = False
     html: Markup = field(default_factory=Markup)
     page: str = ""
@@ -51,7 +56,7 @@ class HandView:
 
     @property
     def has_replay(self) -> bool:
-        return bool(self.result.moves)
+        return bool(self.result.moves) or any(passage.is_resumed for passage in self.result.passages)
 
     @property
     def has_talk(self) -> bool:
@@ -64,6 +69,17 @@ class HandView:
     @property
     def wilds(self) -> str:
         return rank_plural(self.result.wild_rank) if self.result.wild_rank else ""
+
+    @property
+    def disputed(self) -> dict[str, str]:
+        """What the paper has for each player whose figure is an error."""
+        lines = {line.number: line.says for line in self.result.written.lines}
+        return {
+            dispute.player: f"{says.key.lower()} {figure(dispute.written)}"
+            for problem in self.result.problems
+            if problem.severity == "error" and isinstance(says := lines.get(problem.line), Figures)
+            for dispute in problem.disputes
+        }
 
     @property
     def floats(self) -> Counter[str]:
@@ -80,28 +96,31 @@ class _Place(NamedTuple):
         return f"{self.page}#{self.anchor}"
 
 
-def game_files(published: Published, analysis: Analysis, theme: Theme) -> tuple[Files, GameCard]:
-    return _GamePages(published, analysis, theme).make()
+def game_files(published: Published, analysis: Analysis, theme: Theme, *, in_one_page: bool) -> tuple[Files, GameCard]:
+    return _GamePages(published, analysis, theme, in_one_page).make()
 
 
 class _GamePages:
-    def __init__(self, published: Published, analysis: Analysis, theme: Theme) -> None:
-        self.published, self.analysis, self.theme = published, analysis, theme
+    def __init__(self, published: Published, analysis: Analysis, theme: Theme, in_one_page: bool) -> None:
+        self.published, self.analysis, self.theme, self.in_one_page = published, analysis, theme, in_one_page
         self.game = published.game
         self.as_written = summarise(published.file, self.game)
         self.title = _title(self.as_written)
         self.people = theme.settings.people.at_one_table(self.as_written.players, self.as_written.year)
         self.address = game_address(published.file)
         self.maker = EntryMaker(published, analysis.moments)
-        self.opening = self.maker.entries(self.game.record.opening, None)
+        self.opening = self.maker.entries(self.game.record.opening, None, {})
         self.hands = [self._hand_view(hand) for hand in self.game.hands]
         self.stories = stories_of(published, theme.settings.people, self.as_written.year)
         self.shared = {
             "root": "../",
             "best": analysis.best,
             "photo_sizes": published.photo_sizes,
+            "photo_pages": published.photo_pages,
+            "story_titles": {line: story.title for story in self.stories for line in story.lines},
             "story_addresses": {line: story.address for story in self.stories for line in story.lines},
         }
+        self.hand_labels = {hand.number: hand.written.label for hand in self.game.hands}
         self.pages = self._paginate()
         self.places = {entry.line: _Place(self.address, entry.anchor) for entry in self.opening}
         for hand in self.hands:
@@ -112,22 +131,30 @@ class _GamePages:
             self.places |= {entry.line: _Place(hand.page, entry.anchor) for entry in hand.entries}
 
     def _hand_view(self, hand: HandResult) -> HandView:
-        entries = self.maker.entries(hand.written.lines, hand)
+        guesses = guesses_of(hand)
+        entries = self.maker.entries(hand.written.lines, hand, guesses)
         shown = {entry.line for entry in entries}
         problems = [p for p in hand.problems if p.severity != "note" or p.line not in shown]
         remarks = [r for r in self.maker.remarks_by_hand.get(hand.number, ()) if r.line not in shown]
-        return HandView(hand, entries, problems, remarks)
+        return HandView(hand, entries, problems, remarks, guesses)
 
     def _paginate(self) -> list[list[HandView]]:
         first_replay = next((hand for hand in self.hands if hand.has_replay), None)
         pages: list[list[HandView]] = [[]]
         size = 0
         for hand in self.hands:
-            hand.is_open = hand is first_replay or hand.has_talk or not hand.has_replay or hand.result.broken
+            hand.is_open = (
+                hand is first_replay
+                or hand.has_talk
+                or hand.result.is_partial
+                or not hand.has_replay
+                or hand.result.broken
+            )
             cue = self.maker.cues.get(hand.result.written.heading.number)
             hand.html = self.theme.fragment("parts/hand.html", hand=hand, cue=cue, **self.shared)
             size += len(hand.html)
-            if pages[-1] and (size > _MOST_BYTES_OF_HANDS or len(pages[-1]) >= _MOST_HANDS_ON_A_PAGE):
+            is_full = size > _MOST_BYTES_OF_HANDS or len(pages[-1]) >= _MOST_HANDS_ON_A_PAGE
+            if pages[-1] and is_full and not self.in_one_page:
                 pages.append([])
                 size = len(hand.html)
             pages[-1].append(hand)
@@ -136,7 +163,8 @@ class _GamePages:
 
     def make(self) -> tuple[Files, GameCard]:
         name = game_slug(self.published.file)
-        rules = _rules_card(self.game, self.as_written)
+        is_game = self.game.rules and self.as_written.rules
+        rules = rules_card(self.game.rules, self.as_written.house) if self.game.rules and is_game else None
         about = {
             "title": self.title,
             "game": self.game,
@@ -147,9 +175,7 @@ class _GamePages:
         files = {f"games/{name}.rummy.txt": self.published.text.encode("utf-8-sig", errors="replace")}
         in_hands = {problem for hand in self.game.hands for problem in hand.problems}
         for number, hands in enumerate(self.pages, 1):
-            replays = {
-                h.anchor: hand_frames(h.result, h.result.opening) for h in hands if h.has_replay and h.result.opening
-            }
+            replays = {hand.anchor: hand_frames(hand.result, hand.guesses) for hand in hands if hand.has_replay}
             replay_script = f"games/{name}.{number}.js" if replays else ""
             if replays:
                 files[replay_script] = script("replays", replays)
@@ -165,9 +191,13 @@ class _GamePages:
                 opening=self.opening,
                 stories=self.stories,
                 moments=[(remark, self.places.get(remark.line, self.address)) for remark in self.analysis.best],
+                hand_labels=self.hand_labels,
                 luck=self.analysis.luck,
                 totals_chart=self._totals_chart(),
                 chances_chart=self._chances_chart(),
+                errors=self._errors(),
+                brought=self.pages[number - 2][-1].result if number > 1 and not whole_sheet else None,
+                carried=hands[-1].result if number < len(self.pages) and not whole_sheet else None,
                 problems=[p for p in self.game.problems if p.severity != "warning" and p not in in_hands],
                 tapes=self._tapes(hands),
                 replay_script=replay_script,
@@ -181,8 +211,13 @@ class _GamePages:
                 story=story,
                 tapes=self._story_tapes(story),
                 game_page=self.address,
+                in_game=self.places.get(story.lines[0], self.address),
             )
         return files, self._card(rules)
+
+    def _errors(self) -> list[tuple[Problem, HandResult | None, _Place | None]]:
+        errors = (problem for problem in self.game.problems if problem.severity == "error")
+        return [(error, self.game.hand_at(error.line), self.places.get(error.line)) for error in errors]
 
     def _page(self, address: str, template: str, **values: Any) -> Files:
         return self.theme.page(address, template, **self.shared, **values)
@@ -192,32 +227,35 @@ class _GamePages:
         hands = [hand for hand in game.hands if hand.finished]
         hands = hands[::-1][:: len(hands) // _MOST_CHART_POINTS + 1][::-1]
         series = {p: [game.carried.get(p), *(hand.totals[p] for hand in hands)] for p in game.record.players}
-        labels = ["start", *(str(hand.number) for hand in hands)]
+        labels = ["start", *(hand.written.label for hand in hands)]
         return line_chart(series, labels, game.rules.target if game.rules else None) if len(hands) > 1 else None
 
     def _chances_chart(self) -> Chart | None:
         chances = self.analysis.chances[-_MOST_CHART_POINTS:]
+        if not any(chances[1:]):
+            return None
         series = {p: [100 * c[p] if c and p in c else None for c in chances] for p in self.game.record.players}
         return line_chart(
             series, [str(number) for number in self.analysis.chance_hands[-_MOST_CHART_POINTS:]], unit="%"
         )
 
-    def _tape(self, name: str, marks: list[dict[str, Any]]) -> dict[str, Any]:
-        sound = self.published.sounds[name]
-        return {"sound": name, "seconds": sound.seconds, "peaks": sound.peaks.hex(), "marks": marks}
-
     def _tapes(self, hands: list[HandView]) -> list[dict[str, Any]]:
+        """Each has every hand of the game on it, with the page of those that are not among `hands`."""
         marks: dict[str, list[dict[str, Any]]] = {name: [] for name in self.published.sounds}
-        for hand in hands:
-            heading = self.maker.cues.get(hand.result.written.heading.number)
-            if cue := heading or next(
-                (entry.cue for entry in hand.entries if entry.cue and entry.kind != "story"), None
-            ):
-                marks[cue.sound].append({"hand": hand.result.number, "start": cue.start})
+        here = hands[0].page if hands else self.address
+        openings = {entry.cue.sound for entry in self.opening if entry.cue}
+        for hand in self.hands:
+            cues = [self.maker.cues.get(hand.result.written.heading.number)]
+            cues += (entry.cue for entry in hand.entries if entry.kind != "story")
+            for sound, start in {cue.sound: cue.start for cue in reversed(cues) if cue}.items():
+                page = {"page": hand.page} if hand.page != here else {}
+                marks[sound].append({"hand": hand.result.written.label, "start": start, **page})
+        for sound in openings if here != self.address else ():
+            marks[sound].append({"start": 0, "page": self.address})
         for story in self.stories:
             for part in story.parts:
                 marks[part.sound].append({"story": story.title, "start": part.start, "end": part.end})
-        return [self._tape(name, tape_marks) for name, tape_marks in marks.items()]
+        return [_tape(self.published.sounds[name], tape_marks) for name, tape_marks in marks.items()]
 
     def _story_tapes(self, story: StoryView) -> list[dict[str, Any]]:
         names = dict.fromkeys(part.sound for part in story.parts)
@@ -225,7 +263,8 @@ class _GamePages:
             n: [{"story": story.title, "start": p.start, "end": p.end} for p in story.parts if p.sound == n]
             for n in names
         }
-        return [self._tape(name, marks[name]) for name in names]
+        own = [_tape(story.sound, []) | {"isStory": True}] if story.sound else []
+        return [*own, *(_tape(self.published.sounds[name], marks[name]) for name in names)]
 
     def _card(self, rules: RulesCard | None) -> GameCard:
         remarks = dict.fromkeys([*self.analysis.best, *_extremes(self.analysis.moments)])
@@ -237,7 +276,12 @@ class _GamePages:
             has_sound=bool(self.published.sounds),
             replayed_hands=sum(hand.has_replay for hand in self.hands),
             highlights=[
-                Highlight(r, self.people.get(r.player, r.player), str(self.places.get(r.line, self.address)))
+                Highlight(
+                    r,
+                    self.people.get(r.player, r.player),
+                    str(self.places.get(r.line, self.address)),
+                    self.hand_labels[r.hand],
+                )
                 for r in remarks
             ],
             luck={self.people[player]: luck for player, luck in self.analysis.luck.items()},
@@ -245,30 +289,56 @@ class _GamePages:
         )
 
     def _found(self) -> Iterator[Found]:
-        summary = self.as_written
+        summary, record = self.as_written, self.game.record
         names = dict.fromkeys([*summary.players, *self.people.values()])
-        about = [summary.date, summary.place, summary.rules_title, ", ".join(names)]
-        yield Found(self.address, "Game" if summary.rules else "Tape", self.title, " · ".join(filter(None, about)))
+        seated = (name + f" ({own})" * (fold(own) != fold(name)) for name, own in self.people.items())
+        about = " · ".join(filter(None, [summary.date, summary.place, summary.rules_title, ", ".join(seated)]))
+        setting = summary.place, _spellings(record.date) if record.date else ""
+        yield Found(self.address, "Game" if summary.rules else "Tape", self.title, about, self._names(names), *setting)
         in_stories = set()
         for story in self.stories:
-            yield Found(story.address, "Story", story.title, " · ".join([*story.tellers, *story.topics]))
+            about = " · ".join([*story.tellers, *story.topics])
+            yield Found(story.address, "Story", story.title, about, self._names(story.tellers), *setting)
             in_stories |= {entry.line for entry in story.transcript}
-            yield from (_found(f"{story.address}#{e.anchor}", story.title, e) for e in story.transcript if e.text)
+            yield from (self._line(f"{story.address}#{e.anchor}", story.title, e) for e in story.transcript if e.text)
         for entry in (*self.opening, *(entry for hand in self.hands for entry in hand.entries)):
             if entry.kind in ("speech", "note", "photo") and entry.text and entry.line not in in_stories:
-                yield _found(str(self.places[entry.line]), self.title, entry)
+                yield self._line(str(self.places[entry.line]), self.title, entry)
+
+    def _names(self, names: Iterable[str]) -> str:
+        """Return every name of these people."""
+        people = self.theme.settings.people
+        own = [people.name_of(person, self.as_written.year) for name in names for person in partners_in(name)]
+        return ", ".join(dict.fromkeys([*own, *(other.name for name in own for other in people.other_names(name))]))
+
+    def _line(self, address: str, context: str, entry: Entry) -> Found:
+        kind = "Talk" if entry.kind == "speech" else entry.kind.capitalize()
+        text = f"{entry.who}: {entry.text}" if entry.who else entry.text
+        return Found(address, kind, context, text, self._names([entry.who]) if entry.who else "")
 
 
-def _found(address: str, context: str, entry: Entry) -> Found:
-    kind = "Talk" if entry.kind == "speech" else entry.kind.capitalize()
-    return Found(address, kind, context, f"{entry.who}: {entry.text}" if entry.who else entry.text)
+def _spellings(date: Date) -> str:
+    """Return the words and numbers of every usual way to write a date."""
+    year, month, day = date.year, date.month, date.day
+    words = [date.text, *(f"{each} {each % 100:02} {each // 10}0s {each // 10 % 10}0s" for each in date.years)]
+    words += [f"{MONTHS[month - 1]} {month} {month:02}"] if month else []
+    words += [f"{day} {day:02} {ordinal(day)} {year}{month:02}{day:02}"] if day else []
+    words += [other for holiday, other in _HOLIDAYS.items() if re.search(holiday, f"{date.text} {date.sort_key}", re.I)]
+    return " ".join(words)
+
+
+def _tape(sound: Sound, marks: list[dict[str, Any]]) -> dict[str, Any]:
+    files = [{"name": name, "start": start} for name, start in sound.files]
+    shape = {"seconds": sound.seconds, "peaks": sound.peaks.hex(), "silences": sound.silences}
+    return {"sound": sound.name, "files": files, **shape, "marks": marks}
 
 
 def _extremes(remarks: tuple[Moment, ...]) -> Iterator[Moment]:
     """Those that could be in the record book, and each player's best."""
     for kind, pick in (("float", max), ("haul", max), ("deep-take", min)):
         if of_kind := [remark for remark in remarks if remark.kind == kind and remark.size]:
-            yield pick(of_kind, key=lambda remark: remark.size)
+            most = pick(remark.size for remark in of_kind)
+            yield from (remark for remark in of_kind if remark.size == most)
     yield from {remark.player: remark for remark in sorted(remarks, key=lambda remark: remark.interest)}.values()
 
 
@@ -278,22 +348,3 @@ def _title(summary: GameSummary) -> str:
     if summary.rules and summary.date:
         return f"{summary.rules_title}, {summary.date}"
     return PurePosixPath(summary.file).name.rpartition(".rummy")[0] or summary.file
-
-
-def _rules_card(game: Replay, summary: GameSummary) -> RulesCard | None:
-    house = ", ".join(f"{option} = {value}" for option, value in summary.house.items())
-    return _described(game.rules, house) if game.rules and summary.rules else None
-
-
-@lru_cache(maxsize=64)
-def _described(rules: Rules, house: str) -> RulesCard:
-    name = slug(rules.name) + (f".{digest_of_text(house)[:8]}" if house else "")
-    return RulesCard(
-        rules.title,
-        f"rules/{name}.html",
-        house,
-        describe(rules),
-        card_values(rules),
-        min(rules.most_players, 6),
-        rules.wild_varies,
-    )

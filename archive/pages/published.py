@@ -14,9 +14,40 @@ from engine.rules.words import Section
 Files = dict[str, bytes]
 
 
+class Taken(NamedTuple):
+    """A stretch of a published tape, and where it starts in a sound that is made from it."""
+
+    tape: str
+    start: float
+    end: float
+    at: float
+
+
 class Sound(NamedTuple):
+    """A tape or a story. It goes by the name of its first file."""
+
     seconds: float
     peaks: bytes
+    files: tuple[tuple[str, float], ...]  # each with its start
+    taken: tuple[Taken, ...]
+    silences: tuple[tuple[float, float], ...]
+
+    @property
+    def name(self) -> str:
+        return self.files[0][0]
+
+    def address(self, time: float = 0) -> str:
+        """Return a link that a browser plays from a time, with no script."""
+        name, start = next(file for file in reversed(self.files) if file[1] <= time)
+        return f"sound/{name}#t={round(time - start, 3)}"
+
+    def time_of(self, tape: str, time: float) -> float:
+        """Return where a moment of a tape is. One that was skipped is where the sound takes up again."""
+        own = [taken for taken in self.taken if taken.tape == tape]
+        taken = next((t for t in own if t.start <= time < t.end), None) or next(
+            (t for t in own if time < t.end), own[-1]
+        )
+        return round(taken.at + min(max(time, taken.start), taken.end) - taken.start, 3)
 
 
 class Published(NamedTuple):
@@ -26,7 +57,9 @@ class Published(NamedTuple):
     game: Replay
     text: str
     sounds: Mapping[str, Sound]
+    story_sounds: Mapping[int, Sound]  # by the line of each part
     photo_sizes: Mapping[str, tuple[int, int]]
+    photo_pages: Mapping[str, list[str]]  # by the first
 
 
 class StoryCard(NamedTuple):
@@ -38,6 +71,12 @@ class StoryCard(NamedTuple):
     opening: str  # its first words
 
 
+class Example(NamedTuple):
+    cards: list[str]  # as they are shown: `10♣`
+    what: str
+    is_spread: bool
+
+
 class RulesCard(NamedTuple):
     title: str
     address: str
@@ -46,6 +85,9 @@ class RulesCard(NamedTuple):
     values: list[tuple[str, str]]
     seats: int
     has_wild_rank: bool
+    words: list[tuple[str, str]]
+    examples: list[Example]
+    earlier_address: str = ""  # where version 1 had it, by the house rules as one record writes them
 
 
 class Highlight(NamedTuple):
@@ -54,6 +96,7 @@ class Highlight(NamedTuple):
     remark: Moment
     person: str
     address: str
+    hand_label: str
 
 
 class Found(NamedTuple):
@@ -63,6 +106,10 @@ class Found(NamedTuple):
     kind: str
     context: str
     text: str
+    # These are searched, and not shown.
+    people: str = ""
+    place: str = ""
+    date: str = ""
 
 
 class GameCard(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from archive.pages.addresses import story_address
 from archive.pages.entries import Cue, Entry, cues_of, talk_entry
-from archive.pages.published import Published, StoryCard
+from archive.pages.published import Published, Sound, StoryCard
 from archive.store.people import People
 from engine.notation.text import fold
 
@@ -21,14 +21,15 @@ class StoryView:
     lines: list[int] = field(default_factory=list)  # where each part is announced
     tellers: list[str] = field(default_factory=list)
     topics: list[str] = field(default_factory=list)
-    parts: list[Cue] = field(default_factory=list)
+    parts: list[Cue] = field(default_factory=list)  # on the whole tapes
+    sound: Sound | None = None
     transcript: list[Entry] = field(default_factory=list)
 
     @property
     def card(self) -> StoryCard:
         said = next((entry.text for entry in self.transcript if entry.kind == "speech"), "")
         opening = said if len(said) <= _OPENING_LETTERS else said[:_OPENING_LETTERS].rsplit(" ", 1)[0] + " …"
-        seconds = sum((part.end or part.start) - part.start for part in self.parts)
+        seconds = self.sound.seconds if self.sound else 0
         return StoryCard(self.title, self.address, tuple(self.tellers), tuple(self.topics), seconds, opening)
 
 
@@ -41,15 +42,29 @@ def stories_of(published: Published, people: People, year: int | None) -> list[S
         view = StoryView(
             story.title, story_address(published.file, story.title), lines, tellers, _distinct(story.items("About"))
         )
-        for part in story.parts:
+        view.sound = next(filter(None, map(published.story_sounds.get, lines)), None)
+        parts = story.parts
+        if all(part.time for part in parts):
+            parts = sorted(parts, key=lambda part: (timeline.side_of(part).number, timeline.reach(part)))
+        for part in parts:
             if cue := cues.get(part.number):
                 view.parts.append(cue._replace(end=min(timeline.reach(part)[1], published.sounds[cue.sound].seconds)))
-        talk = dict.fromkeys(line for part in story.parts for line in timeline.talk_in(part))
-        for number, entry in enumerate(filter(None, map(talk_entry, talk)), 1):
-            entry.cue, entry.anchor = cues.get(entry.line), f"n{number}"
-            view.transcript.append(entry)
+        talk = dict.fromkeys(line for part in parts for line in timeline.talk_in(part))
+        # A line keeps its anchor when one above it is skipped.
+        for number, (line, entry) in enumerate(((line, e) for line in talk if (e := talk_entry(line))), 1):
+            if not timeline.is_skipped(line):
+                entry.cue, entry.anchor = _within(view.sound, cues.get(entry.line)), f"n{number}"
+                view.transcript.append(entry)
         views.append(view)
     return views
+
+
+def _within(story: Sound | None, cue: Cue | None) -> Cue | None:
+    """Return where a line of a tape is in a story's own sound."""
+    if story is None or cue is None or all(taken.tape != cue.sound for taken in story.taken):
+        return cue
+    start, end = story.time_of(cue.sound, cue.start), cue.end and story.time_of(cue.sound, cue.end - 0.001)
+    return Cue(story.name, start, end, story.address(start), cue)
 
 
 def _distinct(items: Iterable[str]) -> list[str]:

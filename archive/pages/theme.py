@@ -5,19 +5,21 @@ from __future__ import annotations
 import hashlib
 import json
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
 
-from archive.errors import ArchiveError
+from archive.errors import ArchiveError, Notice
 from archive.pages import addresses
+from archive.pages.entries import with_cards
 from archive.pages.published import Files
 from archive.store.resources import TEMPLATES
 from archive.store.settings import Settings
 from engine.notation.times import spell_time
-from engine.wording import counted, listed
+from engine.wording import counted, listed, rounded
 
 OWN_STYLESHEET = "assets/extra.css"
 
@@ -38,7 +40,9 @@ class Theme:
         )
         self._environment.filters |= {
             "figure": figure,
+            "average": average,
             "clock": clock,
+            "with_cards": with_cards,
             "counted": counted,
             "listed": listed,
             "data": data,
@@ -46,6 +50,7 @@ class Theme:
         self._environment.globals |= {
             "site": settings,
             "own_stylesheet": OWN_STYLESHEET if (own_templates / OWN_STYLESHEET).is_file() else "",
+            "asset": self._asset,
             "game_address": addresses.game_address,
             "person_address": addresses.person_address,
             "year_address": addresses.year_address,
@@ -57,8 +62,21 @@ class Theme:
             p.relative_to(folder).as_posix(): p for folder, p in paths if p.is_file() and not p.name.startswith(".")
         }
 
+    def _asset(self, name: str) -> Markup:
+        """Return a stylesheet or a script, for a page to hold."""
+        return Markup(self._files(f"assets/{name}")[f"assets/{name}"].read_text("utf-8"))
+
     def assets(self) -> Files:
         return {name: path.read_bytes() for name, path in self._files("assets/**/*").items()}
+
+    def warnings(self) -> Iterator[Notice]:
+        """A script that was copied from another release may not work with the others, and no build could tell."""
+        own, shipped = self.folders
+        for path in sorted(own.glob("assets/*.js")):
+            if (ours := shipped / "assets" / path.name).is_file() and ours.read_bytes() != path.read_bytes():
+                message = "this takes the place of a script that changes from release to release"
+                remedy = f"If the site misbehaves, delete it, or start again from {ours}"
+                yield Notice(message, "warning", str(path), remedy=remedy)
 
     def stamp(self) -> str:
         """Changes when any page would."""
@@ -72,7 +90,8 @@ class Theme:
             return Markup(self._environment.get_template(template).render(values))
         except (TemplateError, UnicodeDecodeError, TypeError, ValueError, ArithmeticError) as error:
             if place := self._place_in_own_template(error, template):
-                raise ArchiveError(f"{place}: this template cannot be used: {error}") from None
+                advice = f"If it is from an earlier release, delete it, or start again from {self.folders[1]}"
+                raise ArchiveError(f"{place}: this template cannot be used: {error}\n{advice}") from None
             raise
 
     def page(self, address: str, template: str, **values: Any) -> Files:
@@ -93,7 +112,12 @@ class Theme:
 
 
 def figure(points: float | None, signed: bool = False) -> str:
-    return "?" if points is None else format(round(points), "+," if signed else ",").replace("-", "−")
+    return "?" if points is None else format(int(rounded(points)), "+," if signed else ",").replace("-", "−")
+
+
+def average(points: float | None) -> str:
+    """Return it just as `rummy stats` prints it."""
+    return "?" if points is None else f"{points:,}".replace("-", "−")
 
 
 def clock(seconds: float) -> str:

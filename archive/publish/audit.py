@@ -20,7 +20,7 @@ from archive.audio.listening import first_fault
 from archive.audio.timeline import Edits
 from archive.errors import shown
 from archive.publish.plan import Plan, Planned
-from archive.publish.redaction import RecordPlan, read_as_planned, record_plan, sound_name, withheld_by
+from archive.publish.redaction import RecordPlan, read_as_planned, record_plan, withheld_by
 from archive.store.caches import digest_of_text, recall, remember
 from archive.store.folder import RECORD_ENDINGS, file_stamp
 from archive.store.records import read_record
@@ -57,7 +57,7 @@ class _Texts(NamedTuple):
 class Auditor:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.sounds = {f"sound/{sound_name(tape)}": tape.edits for tape in plan.tapes if tape.is_published}
+        self.sounds = {f"sound/{file}": reel for reel in plan.reels().values() for file in reel.files}
         self._texts = self._read_records()
         self._names = {word for name in plan.names for word in words_of_name(name) if word not in EVERYDAY_NAMES}
         self._secrets = dict.fromkeys(self._names, "a hidden name")
@@ -88,7 +88,7 @@ class Auditor:
             elif (stamp, secrets) != (known_stamp, known_secrets) and self._secrets:
                 what = self._secret_in(site, address)
             if not what and stamp != known_stamp and address in self.sounds:
-                what = _sound_in(site / address, self.sounds[address])
+                what = _sound_in(site / address, self.sounds[address].edits_by_file()[Path(address).name])
             if what:
                 finds.append(Find(address, what))
             else:

@@ -7,33 +7,34 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from archive.audio.copies import Copy, discard_others, playable_copy
 from archive.audio.ffmpeg import BadRecording
+from archive.audio.reels import Reel
 from archive.catalogue.analyses import analyse_game
-from archive.errors import Advice, ArchiveError, Choice, Notice, shown
+from archive.errors import Advice, ArchiveError, Choice, Notice, Progress, shown
 from archive.pages.album import album_files
 from archive.pages.game_pages import game_files
-from archive.pages.published import Files, GameCard, Published, Sound
+from archive.pages.published import Files, GameCard, Published, Sound, Taken
 from archive.pages.theme import Theme
 from archive.publish.audit import Auditor
-from archive.publish.plan import Plan, Tape, make_plan
+from archive.publish.handouts import shared_file_warnings
+from archive.publish.plan import Plan, make_plan
 from archive.publish.redaction import RecordPlan, clear, record_plan, redact_settings, sound_name
 from archive.publish.site_folder import SiteFolder
-from archive.publish.withdrawal import audit, names_no_longer_hidden, other_site_warnings, withdraw
+from archive.publish.withdrawal import audit, names_no_longer_hidden, other_site_warnings, preview_folder, withdraw
 from archive.store.caches import digest_of_text, recall, remember
 from archive.store.files import locked
 from archive.store.folder import RECORD_ENDINGS, Archive, file_stamp, root_of
+from archive.store.resources import TEMPLATES
 from archive.store.settings import SETTINGS_NAME
 from archive.store.sites import is_built_site, refuse_inside_site
-
-Progress = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
 
 # Starting processes costs more than it saves on fewer records than this.
 _FEWEST_SHARED_OUT = 12
@@ -44,12 +45,19 @@ class Built(NamedTuple):
     published: int
     withheld: int
     notices: list[Notice]
+    hidden_names: tuple[str, ...]
 
 
-class _Job(NamedTuple):
+class PageJob(NamedTuple):
     source: str
     plan: RecordPlan
     sounds: dict[str, Sound]
+    story_sounds: dict[int, Sound]
+
+    @classmethod
+    def of(cls, source: str, record: RecordPlan, heard: Mapping[str, Sound]) -> PageJob:
+        sounds = {side.sound: heard[side.sound] for side in record.sides if side.sound}
+        return cls(source, record, sounds, {line: heard[name] for line, name in record.stories.items()})
 
 
 class _Made(NamedTuple):
@@ -95,8 +103,19 @@ def _archive_around(root: Path) -> Path | None:
     return here if here in root.parents and is_an_archive else next(filter(_has_been_built, root.parents), None)
 
 
-def build(archive: Archive, output: Path, progress: Progress, only: Path | None = None) -> Built:
+def build(
+    archive: Archive, output: Path, progress: Progress, only: Path | None = None, *, despite_lock: bool = False
+) -> Built:
     """If this raises, the site is unfinished and must not be uploaded."""
+    with holding(archive, output):
+        if not despite_lock and output != preview_folder(archive, output):
+            raise ArchiveError("this archive's site is locked, so it is not built open unless you ask for that")
+        return build_held(archive, output, progress, only)
+
+
+@contextmanager
+def holding(archive: Archive, output: Path) -> Iterator[None]:
+    """Keep other builds of this archive, or in this folder, waiting."""
     if archive.root.resolve().is_relative_to(output.resolve()):
         raise ArchiveError(
             Advice(
@@ -104,32 +123,37 @@ def build(archive: Archive, output: Path, progress: Progress, only: Path | None 
             )
         )
     with locked(archive.root, "build", wait=600), locked(output, "site", wait=600):
-        site = SiteFolder(output)
-        plan = make_plan(archive, only)
-        public = replace(archive, settings=redact_settings(archive.settings, plan.names))
-        cache = _PageCache(archive, site)
-        sources = _sources(plan, public)
-        sounds = {f"sound/{sound_name(tape)}" for tape in plan.tapes if tape.is_published}
-        assets = {address for address in site.built if address.startswith("assets/")}
+        yield
+
+
+def build_held(archive: Archive, output: Path, progress: Progress, only: Path | None) -> Built:
+    """Build an open site, within `holding`."""
+    site = SiteFolder(output)
+    plan = make_plan(archive, only)
+    public = replace(archive, settings=redact_settings(archive.settings, plan.names))
+    cache = _PageCache(archive, site)
+    sources = _sources(plan, public)
+    reels = plan.reels()
+    sounds = {f"sound/{file}" for reel in reels.values() for file in reel.files}
+    assets = {address for address in site.built if address.startswith("assets/")}
+    withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
+    heard = _publish_sound(archive, plan, site, progress)
+    if heard.keys() != reels.keys():
+        sources = _sources(plan, public)  # A tape has failed, so its records go without it.
         withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
-        heard = _publish_sound(archive, plan, site, progress)
-        if len(heard) < len(sounds):
-            sources = _sources(plan, public)  # A tape has failed, so its records go without it.
-            withdraw(archive, site, set(sources), {*cache.still_right(sources), *sounds, *assets})
-        jobs = [
-            _Job(source, record, {side.sound: heard[side.sound] for side in record.sides if side.sound})
-            for source, record in sources.items()
-        ]
-        maker = _PageMaker(public)
-        made = _publish_records(maker, jobs, cache, progress)
-        cards = [pages.card for pages in made if pages.card]
-        for files in album_files(cards, maker.theme):
-            site.write(files)
-        site.finish()
-        audit(auditor := Auditor(plan), site)
-        warnings = [*names_no_longer_hidden(plan, is_built=True), *other_site_warnings(auditor, output)]
+    jobs = [PageJob.of(source, record, heard) for source, record in sources.items()]
+    maker = PageMaker(public)
+    made = _publish_records(maker, jobs, cache, progress)
+    cards = [pages.card for pages in made if pages.card]
+    for files in album_files(cards, maker.theme):
+        site.write(files)
+    site.finish()
+    audit(auditor := Auditor(plan), site)
+    warnings = [*names_no_longer_hidden(plan, is_built=True), *other_site_warnings(auditor, output)]
+    warnings += maker.theme.warnings()
+    warnings += shared_file_warnings(auditor, output) if only is None else ()
     notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *warnings]
-    return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices)
+    return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices, plan.names)
 
 
 def _sources(plan: Plan, public: Archive) -> dict[str, RecordPlan]:
@@ -161,50 +185,87 @@ def _cores() -> int:
     )
 
 
-def _publish_sound(archive: Archive, plan: Plan, site: SiteFolder, progress: Progress) -> dict[str, Sound]:
-    folder = archive.derived / "sound"
-    tapes = [(tape, tape.recording) for tape in plan.tapes if tape.is_published and tape.recording]
-    discard_others(folder, {sound_name(tape) for tape, _ in tapes})
-    to_do = sum(recording.seconds for tape, recording in tapes if not (folder / sound_name(tape)).exists())
-    sounds = {}
+def prepare_sound(archive: Archive, progress: Progress) -> None:
+    """Do the slow part of a build ahead of it, which touches no site and so can be stopped at any time."""
+    with locked(archive.root, "build", wait=600):
+        _copies_of(make_plan(archive).reels(), archive.derived / "sound", progress)
+
+
+def empty_site(output: Path) -> None:
+    """Remove all that builds have put in a folder, as when one was stopped half way."""
+    with locked(output, "site", wait=600):
+        if is_built_site(output):
+            site = SiteFolder(output)
+            site.remove(site.built)
+
+
+def _copies_of(reels: dict[str, Reel], folder: Path, progress: Progress) -> dict[str, Copy | BadRecording]:
+    discard_others(folder, set(reels))
+    to_do = sum(reel.seconds for name, reel in reels.items() if not (folder / name).exists())
     with progress("Preparing sound", to_do) as advance, ThreadPoolExecutor(_cores()) as threads:
 
-        def prepare(tape: Tape) -> Copy | None:
+        def prepare(reel: Reel) -> Copy | BadRecording:
             try:
-                return playable_copy(tape.recording, tape.edits, folder, advance) if tape.recording else None
+                return playable_copy(reel, folder, advance)
             except BadRecording as bad:
-                tape.withheld = str(bad)
-                return None
+                return bad
 
-        for (tape, recording), copy in zip(tapes, threads.map(prepare, [tape for tape, _ in tapes]), strict=True):
-            if copy is None:
-                plan.notices.append(Notice(f"{tape.withheld}; that sound is left out", "error"))
-            else:
-                site.copy(f"sound/{copy.path.name}", copy.path)
-                sounds[copy.path.name] = Sound(recording.seconds, copy.peaks)
+        return dict(zip(reels, threads.map(prepare, reels.values()), strict=True))
+
+
+def _publish_sound(archive: Archive, plan: Plan, site: SiteFolder, progress: Progress) -> dict[str, Sound]:
+    """A tape that fails is withheld, with its stories."""
+    folder, reels = archive.derived / "sound", plan.reels()
+    copies = _copies_of(reels, folder, progress)
+    for name, bad in copies.items():
+        if isinstance(bad, BadRecording):
+            plan.notices.append(Notice(f"{bad}; that sound is left out", "error"))
+            for tape in plan.tapes:
+                if any(excerpt.source is tape.source for excerpt in reels[name].excerpts):
+                    tape.withheld = str(bad)
+    sounds = {}
+    for name, reel in plan.reels().items():
+        # A story that has lost a part with its tape is another sound now.
+        copy = made if isinstance(made := copies.get(name), Copy) else playable_copy(reel, folder)
+        for path in copy.paths:
+            site.copy(f"sound/{path.name}", path)
+        sounds[name] = sound_of(plan, reel, copy)
     return sounds
 
 
-class _PageMaker:
-    def __init__(self, archive: Archive) -> None:
-        self.archive = archive
-        self.theme = Theme(archive.settings, archive.root / "templates")
+def sound_of(plan: Plan, reel: Reel, copy: Copy) -> Sound:
+    """Return what the pages are told of a sound."""
+    sources = {id(excerpt.source) for excerpt in reel.excerpts}
+    tape_names = {id(tape.source): sound_name(tape) for tape in plan.tapes if id(tape.source) in sources}
+    files = tuple(zip((path.name for path in copy.paths), copy.starts, strict=True))
+    taken = tuple(Taken(tape_names[id(excerpt.source)], *times) for excerpt, *times in reel.splices())
+    return Sound(reel.seconds, copy.peaks, files, taken, reel.silences)
 
-    def make(self, job: _Job) -> tuple[Files, GameCard | None, list[Notice]]:
-        redacted, pictures, notices, _ = clear(job.plan)
+
+class PageMaker:
+    def __init__(self, archive: Archive, *, stands_alone: bool = False) -> None:
+        """A page that `stands_alone` has all of its game, and a look that takes nothing from elsewhere."""
+        self.archive, self.stands_alone = archive, stands_alone
+        self.theme = Theme(archive.settings, TEMPLATES / "share" if stands_alone else archive.root / "templates")
+
+    def make(self, job: PageJob) -> tuple[Files, GameCard | None, list[Notice]]:
+        redacted, photos, notices, _ = clear(job.plan)
         if redacted is None:
             return {}, None, notices
         game = self.archive.replay(redacted.record)
         notices += (Notice.of(job.plan.path, problem) for problem in game.problems if problem.severity == "error")
+        pictures = [picture for pages in photos for picture in pages]
         sizes = {picture.name: picture.size for picture in pictures}
-        published = Published(job.plan.name, game, redacted.text, job.sounds, sizes)
-        files, card = game_files(published, analyse_game(game, self.archive.derived), self.theme)
+        pages_of = {pages[0].name: [picture.name for picture in pages] for pages in photos}
+        published = Published(job.plan.name, game, redacted.text, job.sounds, job.story_sounds, sizes, pages_of)
+        analysis = analyse_game(game, self.archive.derived)
+        files, card = game_files(published, analysis, self.theme, in_one_page=self.stands_alone)
         for picture in pictures:
             files |= {f"photos/{picture.name}": picture.large, f"photos/small/{picture.name}": picture.small}
         return files, card, notices
 
 
-def _publish_records(maker: _PageMaker, jobs: list[_Job], cache: _PageCache, progress: Progress) -> list[_Made]:
+def _publish_records(maker: PageMaker, jobs: list[PageJob], cache: _PageCache, progress: Progress) -> list[_Made]:
     site = cache.site
     setting = maker.theme.stamp()
     keys = [digest_of_text(setting, job.source, repr(job.sounds)) for job in jobs]
@@ -222,7 +283,7 @@ def _publish_records(maker: _PageMaker, jobs: list[_Job], cache: _PageCache, pro
     return [made[key] for key in keys]
 
 
-def _make_all(maker: _PageMaker, jobs: Sequence[_Job]) -> Iterator[tuple[Files, GameCard | None, list[Notice]]]:
+def _make_all(maker: PageMaker, jobs: Sequence[PageJob]) -> Iterator[tuple[Files, GameCard | None, list[Notice]]]:
     if len(jobs) < _FEWEST_SHARED_OUT or _cores() == 1:
         yield from map(maker.make, jobs)
         return
@@ -235,7 +296,7 @@ def _make_all(maker: _PageMaker, jobs: Sequence[_Job]) -> Iterator[tuple[Files, 
         workers.shutdown(cancel_futures=True)
 
 
-_worker: list[_PageMaker] = []
+_worker: list[PageMaker] = []
 
 
 def _start_worker(archive: Archive, gc_threshold: int) -> None:
@@ -247,8 +308,8 @@ def _start_worker(archive: Archive, gc_threshold: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=end_with_parent, daemon=True).start()
     gc.set_threshold(gc_threshold)
-    _worker.append(_PageMaker(archive))
+    _worker.append(PageMaker(archive))
 
 
-def _work(job: _Job) -> tuple[Files, GameCard | None, list[Notice]]:
+def _work(job: PageJob) -> tuple[Files, GameCard | None, list[Notice]]:
     return _worker[0].make(job)

@@ -4,38 +4,29 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from archive.audio.ffmpeg import BadRecording
-from archive.audio.pcm import ENCODINGS, RATE, decoded, encode, segment
-from archive.audio.timeline import Edits, Recording
+from archive.audio.pcm import ENCODINGS, encode, rendered
+from archive.audio.reels import Reel, Source, excerpt_of
+from archive.audio.timeline import Edits
 from archive.audio.times import chosen_side
 from archive.errors import Advice, ArchiveError, Choice, cause_of, shown
-from archive.publish.plan import Planned, Tape, entry_for
+from archive.publish.plan import Plan, Planned, Tape, make_plan
+from archive.publish.redaction import clear, record_plan, redact_settings
 from archive.store.files import replacing
 from archive.store.folder import record_stem
 from archive.store.session import Session
 from engine.notation.record import Record
-from engine.notation.statements import BLEEP, Line, Private
-from engine.notation.text import HIDDEN_WORDS, fold
-from engine.notation.timeline import Stretch, touches
+from engine.notation.statements import Line, Private
+from engine.notation.text import fold
+from engine.notation.timeline import Stretch, Telling, is_edit
 from engine.wording import did_you_mean, listed
 
-_FADE_MILLISECONDS = 400
-_PEAK_DECIBELS = -1.5
-# More than this only makes hiss loud.
-_MOST_GAIN_DECIBELS = 24
-_PIECE_SECONDS = 10
-
-
-class Part(NamedTuple):
-    recording: Recording
-    edits: Edits
-    stretch: Stretch
+_NOTHING = "so there is nothing to put in a clip"
 
 
 class Cut(NamedTuple):
@@ -51,25 +42,37 @@ class Cut(NamedTuple):
 def make_clip(session: Session, cut: Cut, target: Path | None = None) -> Path:
     """Write a clip, named after what it is unless a `target` is given, and return its path."""
     record, stem = session.readable(), record_stem(session.path.name)
+    plan = make_plan(session.archive)
+    entry = _for_its_owner(plan.entry_for(session.path))
+    tags: dict[str, str] = {}
     if cut.story is not None:
-        name, stretches = HIDDEN_WORDS.sub("", cut.story), story_stretches(record, cut.story)
+        story = story_called(record, cut.story)
+        reel, tags = _story_reel(entry, record, story), _tags(plan, entry, story)
+        name = cut.story if fold(cut.story) in fold(tags.get("title", "")) else tags.get("title", "")
     elif cut.hand is not None:
-        name, stretches = f"{stem} hand {cut.hand}", hand_stretches(record, cut.hand)
+        name, reel = f"{stem} hand {cut.hand}", _reel_of(entry, hand_stretches(record, cut.hand))
     else:
         stretch = max(cut.since or 0, 0), math.inf if cut.until is None else cut.until
-        name, stretches = f"{stem} clip", [(chosen_side(session, cut.tape).number, stretch)]
-    target = target or Path("-".join(re.findall(r"\w+", name.lower()))[:80] + ".mp3")
+        name, reel = f"{stem} clip", _reel_of(entry, [(chosen_side(session, cut.tape).number, stretch)])
+    target = target or Path(("-".join(re.findall(r"\w+", name.lower()))[:80] or "story") + ".mp3")
     if target.exists():
         advice = f"{target} already exists, and was left alone; give the clip another name with "
         raise ArchiveError(Advice(advice, Choice("output")))
-    write_clip(parts_of(entry_for(session.archive, session.path), stretches, are_stories=cut.story is not None), target)
+    _write(reel, target, tags)
     return target
 
 
-def story_stretches(record: Record, title: str) -> list[tuple[int, Stretch]]:
-    """Return each part of a story, with the number of its side."""
-    timeline = record.timeline
-    found = {story.title: parts for story in timeline.stories if (parts := [p for p in story.parts if p.time])}
+def _for_its_owner(entry: Planned) -> Planned:
+    """A record that is not published keeps what it has timed from other records, and not from itself."""
+    tapes = [
+        replace(tape, wanted=True, silences=[s for s in tape.silences if s.is_marked or s.record != entry.path])
+        for tape in entry.tapes
+    ]
+    return replace(entry, tapes=tapes)
+
+
+def story_called(record: Record, title: str) -> Telling:
+    found = {story.title: story for story in record.timeline.stories if any(part.time for part in story.parts)}
     exact = [name for name in found if fold(name) == fold(title)]
     matching = exact or [name for name in found if fold(title) in fold(name)]
     if len(matching) != 1:
@@ -77,7 +80,33 @@ def story_stretches(record: Record, title: str) -> list[tuple[int, Stretch]]:
         raise ArchiveError(
             f"no one story in this record is called '{title}'{did_you_mean(title, found)}; {stories_here}"
         )
-    return sorted((timeline.side_of(part).number, timeline.reach(part)) for part in found[matching[0]])
+    return found[matching[0]]
+
+
+def _story_reel(entry: Planned, record: Record, story: Telling) -> Reel:
+    """Return the very sound that the site has for a story."""
+    timeline = record.timeline
+    for part in (part for part in story.parts if part.time):
+        _source_of(entry, timeline.side_of(part).number, timeline.reach(part))
+    reels = entry.story_reels()
+    if reel := next((reels[part.number] for part in story.parts if part.number in reels), None):
+        return reel
+    raise ArchiveError(
+        f"that is marked private{' or skipped' * any(side.skips for side in timeline.sides)}, {_NOTHING}"
+    )
+
+
+def _tags(plan: Plan, entry: Planned, story: Telling) -> dict[str, str]:
+    """Return what a music player shows. It is read from the redacted record, as a page is."""
+    planned = record_plan(plan, entry)
+    redacted = clear(planned._replace(photos=dict.fromkeys(planned.photos, "not needed"))).redacted
+    lines = {part.number for part in story.parts}
+    for public in redacted.record.timeline.stories if redacted else ():
+        if redacted and any(part.number in lines for part in public.parts):
+            people, year = redact_settings(plan.archive.settings, plan.names).people, redacted.record.header.year
+            tellers = dict.fromkeys(people.name_of(name, year) for name in public.items("Told by"))
+            return {"title": public.title, "artist": ", ".join(tellers), "date": str(year or "")}
+    return {}
 
 
 def hand_stretches(record: Record, number: int) -> list[tuple[int, Stretch]]:
@@ -98,74 +127,39 @@ def hand_stretches(record: Record, number: int) -> list[tuple[int, Stretch]]:
 
 
 def _is_at_its_place(line: Line) -> bool:
-    return line.says is not BLEEP and not isinstance(line.says, Private)
+    return not is_edit(line) and not isinstance(line.says, Private)
 
 
-def parts_of(entry: Planned, stretches: Sequence[tuple[int, Stretch]], *, are_stories: bool) -> list[Part]:
-    """What the publication plan lets through of these stretches."""
-    parts = []
-    for number, (start, end) in stretches:
-        tape = entry.tapes[number] if entry.tapes else Tape()
-        # A record that is not published keeps what it has timed from other records, and not from itself.
-        tape = replace(tape, silences=[s for s in tape.silences if s.is_marked or s.record != entry.path])
-        if tape.withheld:
-            raise ArchiveError(f"this recording is withheld, because {tape.withheld}")
-        if tape.recording is None:
-            raise ArchiveError(f"the recording of {shown(entry.path)} cannot be found or read; rummy check says more")
-        end = min(end, tape.recording.seconds)
-        if start >= end:
-            raise ArchiveError("that stretch is not on the recording")
-        is_silent = any(since <= start and end <= until for since, until in tape.edits.silences)
-        if not is_silent and not (are_stories and touches(tape.private, start)):
-            parts.append(Part(tape.recording, tape.edits, (start, end)))
-    if not parts:
-        raise ArchiveError("that is marked private, so there is nothing to put in a clip")
-    return parts
+def _source_of(entry: Planned, side: int, stretch: Stretch) -> tuple[Source, Edits]:
+    tape = entry.tapes[side] if entry.tapes else Tape()
+    if tape.withheld:
+        raise ArchiveError(f"this recording is withheld, because {tape.withheld}")
+    if tape.source is None:
+        raise ArchiveError(f"the recording of {shown(entry.path)} cannot be found or read; rummy check says more")
+    if stretch[0] >= min(stretch[1], tape.source.recording.seconds):
+        raise ArchiveError("that stretch is not on the recording")
+    return tape.source, tape.edits
 
 
-def write_clip(parts: Sequence[Part], target: Path) -> None:
-    """Levelled as a whole, with each part faded in and out. pydub is only ever given a few seconds at a time."""
+def _reel_of(entry: Planned, stretches: Sequence[tuple[int, Stretch]]) -> Reel:
+    """Return what the publication plan lets through of these stretches."""
+    excerpts = (excerpt_of(*_source_of(entry, side, stretch), stretch) for side, stretch in stretches)
+    if not (reel := Reel(tuple(filter(None, excerpts)))).excerpts:
+        raise ArchiveError(f"that is marked private, {_NOTHING}")
+    return reel
+
+
+def _write(reel: Reel, target: Path, tags: Mapping[str, str]) -> None:
     ending = target.suffix.lower()
     if ending not in ENCODINGS:
         raise ArchiveError(f"a clip's name has to end in {listed(ENCODINGS, 'or')}")
-    channels = max(part.recording.channels for part in parts)
     try:
-        _write(parts, channels, target)
+        with replacing(target) as unfinished:
+            encode(rendered(reel), reel.channels, unfinished, ending, tags)
     except (BadRecording, OSError) as error:
-        if isinstance(error, BadRecording) and error.path in [part.recording.path for part in parts]:
+        if isinstance(error, BadRecording) and error.path in [each.source.recording.path for each in reel.excerpts]:
             raise
         cause = cause_of(error) if isinstance(error, OSError) else f"it {error.cause}"
         raise ArchiveError(
             f"{shown(target)} could not be written, and is not there ({cause}); is the disk full?"
         ) from None
-
-
-def _write(parts: Sequence[Part], channels: int, target: Path) -> None:
-    with TemporaryFile() as raw:
-        sizes, peak = [], -math.inf
-        for recording, edits, stretch in parts:
-            before = raw.tell()
-            for piece in decoded(recording, edits, stretch, _PIECE_SECONDS):
-                sound = segment(piece, recording.channels).set_channels(channels)
-                peak = max(peak, sound.max_dBFS)
-                raw.write(sound.raw_data)
-            sizes.append(raw.tell() - before)
-        raw.seek(0)
-        gain = min(_PEAK_DECIBELS - peak, _MOST_GAIN_DECIBELS)
-        with replacing(target) as unfinished:
-            encode(_finished(raw, sizes, channels, gain), channels, unfinished, target.suffix.lower())
-
-
-def _finished(raw: IO[bytes], sizes: Sequence[int], channels: int, gain: float) -> Iterator[bytes]:
-    piece_bytes = _PIECE_SECONDS * RATE * 2 * channels
-    for size in sizes:
-        left = size
-        while left:
-            # The last piece takes the remainder too, so that it is long enough for its fade.
-            length = piece_bytes if left >= 2 * piece_bytes else left
-            sound = segment(raw.read(length), channels).apply_gain(gain)
-            if fade := min(_FADE_MILLISECONDS, len(sound) // 4):
-                sound = sound.fade_in(fade) if left == size else sound
-                sound = sound.fade_out(fade) if left == length else sound
-            left -= length
-            yield sound.raw_data

@@ -6,12 +6,13 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 from typing import NamedTuple
 
 from archive.audio.ffmpeg import BadRecording
-from archive.audio.tapes import is_past_the_end, past_the_end
+from archive.audio.reels import Excerpt, Reel, Source, excerpt_of, whole_tape
+from archive.audio.tapes import TO_OVERRULE, is_past_the_end, past_the_end, source_of, what_was_chosen
 from archive.audio.timeline import Edits, Recording, recording_at
 from archive.audio.times import UNFINISHED_SHIFT
 from archive.errors import ArchiveError, Notice, shown
@@ -21,11 +22,12 @@ from archive.store.files import first_free
 from archive.store.folder import Archive, Survey, file_stamp, record_stem, survey, wish_in_path
 from archive.store.media import MediaNotFound, find_media, loose_file_name
 from archive.store.records import read_record
-from archive.store.requests import Requests, SideRequests, fault_of, requests_of, unread
+from archive.store.requests import Requests, SideRequests, StoryPart, fault_of, requests_of, unread
 from archive.store.twins import twins_among, twins_warning
 from engine.notation.timeline import Stretch, everything_but, merged, touches, without
+from engine.notation.times import spell_stretch
 from engine.privacy.marks import marks_of
-from engine.privacy.names import Hider, hidden_in, names_hidden_in
+from engine.privacy.names import Hider, names_hidden_in
 from engine.privacy.withheld import Silences, public_words
 from engine.problems import Code, Problem
 
@@ -41,6 +43,7 @@ class Tape:
     """One recording, under all of its names, with the requests of every record that names it."""
 
     recording: Recording | None = None
+    source: Source | None = None  # how it is heard, which may be by another of its file's tracks
     silences: list[Silence] = field(default_factory=list)
     bleeps: list[Stretch] = field(default_factory=list)
     stories: list[Stretch] = field(default_factory=list)
@@ -74,10 +77,18 @@ class Tape:
         return Edits(merged([*self.private, *self.outside_stories]), merged(self.bleeps))
 
     @property
+    def reel(self) -> Reel | None:
+        """The whole tape as it is published, if it is."""
+        return whole_tape(self.source, self.edits) if self.source and self.wanted and not self.withheld else None
+
+    @property
     def is_published(self) -> bool:
-        if not self.recording or not self.wanted or self.withheld:
-            return False
-        return bool(without([(0, self.recording.seconds)], self.edits.silences))
+        return self.reel is not None
+
+    @property
+    def tracks(self) -> list[Recording]:
+        """Those by which a copy of it can be known."""
+        return list(dict.fromkeys(filter(None, (self.recording, self.source and self.source.recording))))
 
     def doubt(self, why: str) -> None:
         self.withheld, self.in_doubt = self.withheld or why, True
@@ -113,6 +124,26 @@ class Planned:
     def is_published(self) -> bool:
         return not self.withheld
 
+    def story_reels(self) -> dict[int, Reel]:
+        """Return the sound of each story that has any, under the line of each part that is in it."""
+        reels: dict[int, Reel] = {}
+        for story in self.requests.stories:
+            told = [part for part in story if self._is_told(part)]
+            sides = sorted({part.side for part in told})
+            stretches = [(side, each) for side in sides for each in merged(p.stretch for p in told if p.side == side)]
+            if excerpts := tuple(filter(None, (self._excerpt(*each) for each in stretches))):
+                reels |= dict.fromkeys((part.line for part in told), Reel(excerpts))
+        return reels
+
+    def _is_told(self, part: StoryPart) -> bool:
+        tape = self.tapes[part.side]
+        is_in_twins = self.words is None or part.spelling in self.words
+        return tape.is_published and is_in_twins and not touches(tape.private, part.stretch[0])
+
+    def _excerpt(self, side: int, stretch: Stretch) -> Excerpt | None:
+        tape = self.tapes[side]
+        return tape.source and excerpt_of(tape.source, tape.edits, stretch, self.requests.sides[side].skips)
+
 
 @dataclass(slots=True)
 class Plan:
@@ -122,6 +153,18 @@ class Plan:
     names: tuple[str, ...]  # those that are hidden everywhere
     notices: list[Notice]
     sites: list[Path]  # those that lie inside the archive
+
+    def entry_for(self, record: Path) -> Planned:
+        for entry in self.entries:
+            with suppress(OSError):
+                if entry.path.samefile(record):
+                    return entry
+        raise ArchiveError(f"{shown(record)} is not one of the archive's records, whose names end in .rummy")
+
+    def reels(self) -> dict[str, Reel]:
+        """Return every sound that is published, by name: whole tapes, then stories."""
+        stories = (reel for entry in self.entries if entry.is_published for reel in entry.story_reels().values())
+        return {reel.name: reel for reel in (*(tape.reel for tape in self.tapes), *stories) if reel}
 
 
 def withheld_notice(path: Path, fault: Problem) -> Notice:
@@ -137,11 +180,7 @@ def make_plan(archive: Archive, only: Path | None = None) -> Plan:
 
 
 def entry_for(archive: Archive, record: Path) -> Planned:
-    for entry in make_plan(archive).entries:
-        with suppress(OSError):
-            if entry.path.samefile(record):
-                return entry
-    raise ArchiveError(f"{shown(record)} is not one of the archive's records, whose names end in .rummy")
+    return make_plan(archive).entry_for(record)
 
 
 class _Planner:
@@ -168,7 +207,9 @@ class _Planner:
         for entry in entries:
             if entry.extent == "no":
                 self._silence_what_is_timed(entry, others)
+        self._choose_sources(entries)
         self._share_between_tapes(entries)
+        self._tell_what_is_heard(entries)
         names = self._hidden_names(entries)
         self._name([entry for entry in entries if entry.is_published], Hider(names))
         return Plan(self.archive, entries, self.tapes, names, self.notices, found.sites)
@@ -244,6 +285,35 @@ class _Planner:
                 stretches = ((since, end if until == math.inf else until) for since, until in side.timed)
                 tape.silences += (Silence(stretch, entry.path, is_marked=False) for stretch in stretches)
 
+    def _choose_sources(self, entries: list[Planned]) -> None:
+        asked: dict[Tape, list[tuple[Planned, SideRequests]]] = {}
+        for entry in entries:
+            for side, tape in zip(entry.requests.sides, entry.tapes, strict=True):
+                asked.setdefault(tape, []).extend([(entry, side)] if side.treatments else [])
+        for tape in self.tapes:
+            sides, recording = asked.get(tape, []), tape.recording
+            # A tape's other names may be those of sound that was taken out of the video.
+            for entry, side in sides:
+                if any(treatment.track for treatment in side.treatments):
+                    recording = self._tape_named(entry.path, side.file)[1]
+                    break
+            try:
+                treatments = [treatment for _, side in sides for treatment in side.treatments]
+                tape.source = recording and source_of(self.archive, recording, treatments)
+            except BadRecording as bad:
+                tape.withheld = tape.withheld or str(bad)
+                self.notices.append(Notice(f"{bad}; that sound is left out", "error"))
+
+    def _tell_what_is_heard(self, entries: list[Planned]) -> None:
+        for tape in self.tapes:
+            if tape.source and (chosen := what_was_chosen(tape.source)) and tape.is_published:
+                self.notices.append(Notice(chosen, "note", remedy=TO_OVERRULE))
+        for entry in entries:
+            for part in (part for story in entry.requests.stories for part in story if not part.has_end):
+                if entry.is_published and entry.tapes[part.side].stories_only and entry.tapes[part.side].is_published:
+                    message = f"this story has no end, so it is published from {spell_stretch(part.stretch)}"
+                    self.notices.append(Notice(message, "note", str(entry.path), part.line))
+
     def _share_between_tapes(self, entries: list[Planned]) -> None:
         if (self.archive.surroundings / UNFINISHED_SHIFT).exists():
             self._silence_everything(
@@ -259,10 +329,10 @@ class _Planner:
                         namesake.doubt(why)
         own = {tape: (list(tape.silences), list(tape.bleeps)) for tape in self.tapes}
         for one, other in permutations(self.tapes, 2):
-            if one.recording and other.recording and one.recording.is_copy_of(other.recording):
+            for track, copy in (pair for pair in product(one.tracks, other.tracks) if pair[0].is_copy_of(pair[1])):
                 silences, bleeps = own[one]
-                other.silences += (s._replace(stretch=one.recording.on(other.recording, s.stretch)) for s in silences)
-                other.bleeps += (one.recording.on(other.recording, bleep) for bleep in bleeps)
+                other.silences += (s._replace(stretch=track.on(copy, s.stretch)) for s in silences)
+                other.bleeps += (track.on(copy, bleep) for bleep in bleeps)
                 other.stories_only |= one.stories_only
                 if one.withheld:
                     other.doubt(one.withheld)
@@ -271,10 +341,10 @@ class _Planner:
 
     def _hidden_names(self, entries: list[Planned]) -> tuple[str, ...]:
         settings = self.archive.settings
-        titles = [settings.title, *(rules.title for rules in settings.rule_sets.values())]
+        titles = [settings.title, settings.lock_title, *(rules.title for rules in settings.rule_sets.values())]
         names = [
             *(name for entry in entries for name in entry.requests.names),
-            *(name for person in settings.people.every_name for name in hidden_in(person)),
+            *settings.hidden_names,
             *(name for title in titles for name in names_hidden_in(title)),
         ]
         return tuple(dict.fromkeys(names))

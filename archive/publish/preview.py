@@ -23,6 +23,7 @@ class Item(NamedTuple):
     file: str
     published: bool
     detail: str
+    line: int = 0  # that it is withheld for, if there is one
 
 
 class Omission(NamedTuple):
@@ -31,6 +32,7 @@ class Omission(NamedTuple):
     file: str
     what: str
     why: str
+    line: int = 0  # the first, in a record
 
 
 class Preview(NamedTuple):
@@ -45,13 +47,14 @@ def preview(plan: Plan) -> Preview:
     for entry in plan.entries:
         file = shown(entry.path)
         if not entry.is_published:
-            items.append(Item(file, False, entry.withheld))
+            items.append(Item(file, False, entry.withheld, entry.fault.line if entry.fault else entry.requests.doubt))
             continue
         cleared = clear(record_plan(plan, entry))
         notices += cleared.notices
         items.append(Item(file, cleared.redacted is not None, _contents(cleared)))
         for reason, run in groupby(cleared.withheld, key=lambda withheld: withheld[1]):
-            omissions.append(Omission(file, _lines([line for line, _ in run]), reason.value))
+            lines = [line for line, _ in run]
+            omissions.append(Omission(file, _lines(lines), reason.value, lines[0].number))
     for tape in plan.tapes:
         if tape.recording:
             items.append(Item(file := shown(tape.recording.path), tape.is_published, _treatment(tape)))
@@ -62,7 +65,7 @@ def preview(plan: Plan) -> Preview:
 def _contents(cleared: Cleared) -> str:
     if cleared.redacted is None:
         return "nothing of it can be published"
-    details = [f"with {counted(len(cleared.pictures), 'photo')}"] if cleared.pictures else []
+    details = [f"with {counted(sum(map(len, cleared.photos)), 'photo')}"] if cleared.photos else []
     talk = [line.number for line, _ in cleared.withheld if not is_of_the_game(line)]
     if len(talk) < len(cleared.withheld):
         details.append("without its play and scores")

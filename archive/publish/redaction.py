@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,27 +10,40 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from archive.audio.copies import copy_name
 from archive.errors import ArchiveError, Notice, shown
-from archive.publish.photos import Picture, picture_from
 from archive.publish.plan import Plan, Planned, Tape, withheld_notice
 from archive.store.caches import digest_of_text
 from archive.store.files import UnreadableFile
 from archive.store.folder import file_stamp
 from archive.store.media import MediaNotFound, find_media
+from archive.store.pictures import Picture, pictures_from
 from archive.store.records import read_record
 from archive.store.requests import fault_of
 from archive.store.settings import Settings
 from engine.notation.lines import layout_of
 from engine.notation.record import Record, parse
 from engine.notation.spelling import spell_line
-from engine.notation.statements import BLEEP, Audio, Line, Photo, Private, Publish, Speech
-from engine.notation.timeline import Stretch, merged, touches
+from engine.notation.statements import (
+    BLEEP,
+    SKIP,
+    Audio,
+    Line,
+    Note,
+    Photo,
+    Private,
+    Publish,
+    Span,
+    Speech,
+    Story,
+    Treatment,
+)
+from engine.notation.text import fold
+from engine.notation.timeline import Side, Stretch, Timeline, merged, numbered_apart, touches, without
 from engine.privacy.marks import Reason, audible_warning, marks_of
 from engine.privacy.names import Hider
 from engine.privacy.withheld import Silences, doubt_warnings, outside, withheld_lines
 from engine.problems import Problem
-from engine.rules import BUILT_IN
+from engine.rules.ruleset import OFFERED
 
 # Stands in for a line that was taken out, and reads as a blank one.
 _GONE = "\t"
@@ -61,24 +75,30 @@ def redact(
     withheld: Container[int],
     plans: Sequence[SidePlan],
     hider: Hider | None,
-    publish_photo: Callable[[Line, Photo], str | None],
+    publish_photo: Callable[[Line, Photo], Photo | Note | None],
 ) -> Redacted:
-    """`publish_photo` is called for each photo that stays, and gives its published name, or None if it is unusable."""
+    """`publish_photo` is called for each photo that stays, and gives what to say in its place."""
+    titles = _story_titles(record.timeline, withheld, hider)
 
     def public(line: Line, side: int, plan: SidePlan) -> Line | None:
-        says = line.says
-        if line.number in withheld or says is BLEEP or isinstance(says, Private | Publish):
+        says, time, silences = line.says, line.time, [*plan.silences.private, *plan.silences.outside_stories]
+        if line.number in withheld or says is BLEEP or isinstance(says, Private | Publish | Treatment):
             return None
         if isinstance(says, Audio):
             says = Audio(plan.sound or f"unpublished-{side}")
-        elif isinstance(says, Photo):
-            if not (name := publish_photo(line, says)):
+        elif isinstance(says, Photo) and not (says := publish_photo(line, says)):
+            return None
+        if says is SKIP:
+            if not (heard := without([record.timeline.reach(line)], silences)):
                 return None
-            says = Photo(name, says.caption)
-        is_silent = line.time and touches([*plan.silences.private, *plan.silences.outside_stories], line.time.start)
-        says = hider.statement(says) if hider and says else says
-        is_as_it_was = says is line.says and not is_silent and not line.mark
-        return line if is_as_it_was else line._replace(says=says, time=None if is_silent else line.time, mark="")
+            time = Span(heard[0][0], heard[-1][1])
+        elif time and touches(silences, time.start):
+            time = None
+        elif time and isinstance(says, Story) and (end := record.timeline.reach(line)[1]) < math.inf:
+            time = Span(time.start, end) if end > time.start else time  # The story that ends it may be withheld.
+        says = titles.get(line.number) or (hider.statement(says) if hider and says else says)
+        is_as_it_was = says is line.says and time is line.time and not line.mark
+        return line if is_as_it_was else line._replace(says=says, time=time, mark="")
 
     texts = [
         _text_of(line, public(line, side.number, plan))
@@ -87,6 +107,18 @@ def redact(
     ]
     unchanged = all(text == line.text for text, line in zip(texts, record.lines, strict=True))
     return Redacted(record if unchanged else parse("\n".join(texts) + "\n"))
+
+
+def _story_titles(timeline: Timeline, withheld: Container[int], hider: Hider | None) -> dict[int, Story]:
+    """Return what to call each part of a story whose title hides something, so that two such stories stay two."""
+    shown_titles = [(story, hider.text(story.title)) for story in timeline.stories] if hider else []
+    taken = {fold(title) for story, title in shown_titles if title == story.title}
+    titles: dict[int, Story] = {}
+    for story, title in shown_titles:
+        if title != story.title and (parts := [part.number for part in story.parts if part.number not in withheld]):
+            taken.add(fold(title := numbered_apart(title, lambda name: fold(name) in taken)))
+            titles |= dict.fromkeys(parts, Story(title))
+    return titles
 
 
 def _text_of(line: Line, public: Line | None) -> str:
@@ -103,16 +135,19 @@ def redact_settings(settings: Settings, names: Sequence[str]) -> Settings:
     hider = Hider(names)
     own_rules = (
         replace(rules, name=hider.text(name), title=hider.text(rules.title))
-        for name, rules in settings.rule_sets.items()
-        if name not in BUILT_IN
+        for name, rules in settings.own_rule_sets.items()
     )
     default = settings.default_rules
     return replace(
         settings,
         title=hider.text(settings.title),
-        default_rules=default if default is None or default in BUILT_IN else hider.text(default),
-        rule_sets={**BUILT_IN, **{rules.name: rules for rules in own_rules}},
+        lock_title=hider.text(settings.lock_title),
+        default_rules=hider.text(default) if default and default in settings.own_rule_sets else default,
+        rule_sets={**OFFERED, **{rules.name: rules for rules in own_rules}},
         people=settings.people.without_hidden(hider),
+        renamed={
+            old: new for old, new in settings.renamed.items() if (hider.person(old), hider.person(new)) == (old, new)
+        },
         source=digest_of_text(settings.source, *names),
     )
 
@@ -128,19 +163,20 @@ class RecordPlan(NamedTuple):
     names: tuple[str, ...]  # those that are hidden
     words: tuple[str, ...] | None  # if its twins keep words back, the only ones that it may publish
     game_withheld: bool
+    stories: Mapping[int, str]  # the name of a story's sound, by the line of each of its parts
 
 
 class Cleared(NamedTuple):
     """`redacted` is None if the record turns out to be one to withhold."""
 
     redacted: Redacted | None
-    pictures: list[Picture]
+    photos: list[list[Picture]]  # the pages of each
     notices: list[Notice]
     withheld: list[tuple[Line, Reason]]
 
 
 def sound_name(tape: Tape) -> str:
-    return copy_name(tape.recording, tape.edits) if tape.recording and tape.is_published else ""
+    return reel.name if (reel := tape.reel) else ""
 
 
 def record_plan(plan: Plan, entry: Planned) -> RecordPlan:
@@ -161,6 +197,7 @@ def record_plan(plan: Plan, entry: Planned) -> RecordPlan:
         plan.names,
         entry.words,
         entry.game_withheld,
+        {line: reel.name for line, reel in entry.story_reels().items()},
     )
 
 
@@ -188,27 +225,31 @@ def clear(plan: RecordPlan) -> Cleared:
     hider = _hider(plan.names) if plan.names or any("[[" in line.text for line in record.lines) else None
     warnings = [*doubt_warnings(record, withheld), *(_names_heard(plan, record, withheld, hider) if hider else ())]
     notices = [Notice.of(plan.path, warning) for warning in warnings]
-    pictures: list[Picture] = []
+    photos: list[list[Picture]] = []
+    captions: set[tuple[str, str]] = set()
 
-    def publish_photo(line: Line, photo: Photo) -> str | None:
-        found = plan.photos[photo.file]
+    def publish_photo(line: Line, photo: Photo) -> Photo | Note | None:
         try:
-            if isinstance(found, str):
-                cause = found
-            else:
-                pictures.append(picture_from(found[0]))
-                return pictures[-1].name
-        except UnreadableFile as unreadable:
-            cause = f"{photo.file}: {unreadable.cause}"
-        notices.append(Notice(f"{cause}; that photo is left out", "note", str(plan.path), line.number))
-        return None
+            if isinstance(found := plan.photos[photo.file], str):
+                raise MediaNotFound(found)
+            pages = pictures_from(found[0])
+        except (MediaNotFound, UnreadableFile) as fault:
+            cause = f"{photo.file}: {fault.cause}" if isinstance(fault, UnreadableFile) else str(fault)
+            notices.append(Notice(f"{cause}; that photo is left out", "note", str(plan.path), line.number))
+            return None
+        is_new_caption = photo.caption and (pages[0].name, photo.caption) not in captions
+        captions.add((pages[0].name, photo.caption))
+        if pages in photos:
+            return Note(photo.caption) if is_new_caption else None
+        photos.append(pages)
+        return Photo(pages[0].name, photo.caption)
 
     redacted = redact(record, withheld, plan.sides, hider, publish_photo)
     if not redacted.record.has_key:
         return Cleared(None, [], [*notices, Notice("nothing is left of this to publish", "note", str(plan.path))], [])
     if fault := fault_of(redacted.record):
         return Cleared(None, [], [withheld_notice(plan.path, fault)], [])
-    return Cleared(redacted, pictures, notices, [(record.lines[at - 1], why) for at, why in sorted(withheld.items())])
+    return Cleared(redacted, photos, notices, [(record.lines[at - 1], why) for at, why in sorted(withheld.items())])
 
 
 _hider = lru_cache(maxsize=1)(Hider)
@@ -217,8 +258,15 @@ _hider = lru_cache(maxsize=1)(Hider)
 def _names_heard(plan: RecordPlan, record: Record, withheld: Mapping[int, Reason], hider: Hider) -> Iterator[Problem]:
     """Yield a warning for each name that is hidden somewhere else, and is said aloud here."""
     for side, published in zip(record.timeline.sides, plan.sides, strict=True):
-        for line, _, _ in side.timed() if published.sound else ():
-            if isinstance(line.says, Speech) and line.number not in withheld and "[[" not in line.says.text:
-                reach = record.timeline.reach(line)
-                if hider.text(line.says.text) != line.says.text and not touches(published.bleeps, *reach):
-                    yield audible_warning(line, reach)
+        for line in naming_aloud(record, side, published.bleeps, withheld, hider) if published.sound else ():
+            yield audible_warning(line, record.timeline.reach(line))
+
+
+def naming_aloud(
+    record: Record, side: Side, bleeps: Sequence[Stretch], withheld: Container[int], hider: Hider
+) -> Iterator[Line]:
+    """Yield the lines that say a hidden name with no brackets and no bleep."""
+    for line, _, _ in side.timed():
+        text = line.says.text if isinstance(line.says, Speech) and line.number not in withheld else ""
+        if "[[" not in text and hider.text(text) != text and not touches(bleeps, *record.timeline.reach(line)):
+            yield line

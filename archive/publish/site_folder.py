@@ -6,19 +6,23 @@ import filecmp
 import hashlib
 import os
 import shutil
+import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from archive.errors import Advice, ArchiveError, Choice, cause_of, shown
+from archive.errors import Advice, ArchiveError, Choice, Notice, Progress, cause_of, shown
 from archive.pages.published import Files
-from archive.store.files import patiently, write_whole
-from archive.store.sites import SITE_MANIFEST, built_addresses, is_built_site
+from archive.store.files import locked, patiently, replacing, write_whole
+from archive.store.sites import SITE_MANIFEST, addresses_in, built_addresses, is_built_site, refuse_inside_site
 from engine.wording import counted, listed
 
 _HEADING = "# The files that rummy build made here. It replaces or removes these, and no others."
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+# These tell a host how to serve a site, and say nothing of what is in it.
+_FOR_THE_HOST = ("CNAME", ".nojekyll", ".htaccess", "_headers", "robots.txt", ".git", ".gitignore", ".gitattributes")
 _MOST_NAMED = 5
+_MOST_FILES_DROPPED = 1000
 
 
 class SiteFolder:
@@ -42,6 +46,19 @@ class SiteFolder:
                     Choice("output"),
                 )
             )
+
+    def litter(self) -> list[str]:
+        """Return what file managers leave, which has the names of files and small copies of pictures."""
+        return [address for address in addresses_in(self.path) if PurePosixPath(address).name in _LITTER]
+
+    def strays(self) -> list[str]:
+        """Return the files that no build made, and that no host needs."""
+        return sorted(set(addresses_in(self.path)) - self.built - {SITE_MANIFEST, *_FOR_THE_HOST})
+
+    def remove_empty_folders(self) -> None:
+        for folder in sorted(self.path.glob("[!.]*/**/"), reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
 
     def keep(self, addresses: set[str]) -> None:
         self._kept |= addresses
@@ -123,3 +140,40 @@ class SiteFolder:
         """Remove whatever an earlier build made and this one did not."""
         self.remove(self.built - self._kept)
         self._list_again()
+
+
+def remove_old_zip(target: Path, site: Path) -> None:
+    """One that a failed build left in place might be uploaded, with what is now private."""
+    refuse_inside_site(target)
+    if target.resolve().is_relative_to(site.resolve()):
+        raise ArchiveError(f"{shown(target)} would be inside the site that it packs; put it beside that folder")
+    is_ours = not target.exists()
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(target) as old:
+        is_ours = SITE_MANIFEST in old.namelist()
+    if not is_ours:
+        raise ArchiveError(f"{shown(target)} already exists, and is not a site, so it was left alone")
+    target.unlink(missing_ok=True)
+
+
+def pack(site: Path, target: Path, progress: Progress) -> int:
+    """Write a site as a zip file with its first page at the top, as hosts want it. Return the number of files."""
+    with locked(site, "site", wait=600):
+        own = [name for name in _FOR_THE_HOST if (site / name).is_file() and not name.startswith(".git")]
+        addresses = sorted(built_addresses(site).intersection(addresses_in(site)) | {SITE_MANIFEST, *own})
+        with (
+            progress("Packing", len(addresses)) as advance,
+            replacing(target) as unfinished,
+            zipfile.ZipFile(unfinished, "w", strict_timestamps=False) as packed,
+        ):
+            for address in addresses:
+                is_dense = address.endswith((".bin", ".m4a", ".jpg"))
+                packed.write(site / address, address, zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED)
+                advance(1)
+    return len(addresses)
+
+
+def zip_advice(files: int) -> list[Notice]:
+    too_many = (
+        f"this has {files:,} files, and Cloudflare's upload page takes {_MOST_FILES_DROPPED:,}; Netlify's takes more"
+    )
+    return [Notice(too_many)] if files > _MOST_FILES_DROPPED else []

@@ -18,12 +18,38 @@ from archive.store.files import first_free
 from archive.store.folder import Archive
 from archive.store.resources import program_stamp
 from archive.store.settings import SETTINGS_NAME
-from archive.store.sites import DOWNLOAD_ENDING, built_addresses, is_built_site
+from archive.store.sites import ARCHIVE_LOCK, DOWNLOAD_ENDING, built_addresses, is_built_site, is_locked_site
 from engine.privacy.names import words_of_name
 
 # The list of sites is kept through upgrades.
 _EDITION = "sites 1"
+_OPEN_COPIES = "unlocked"
 _SET_ASIDE = "set aside"
+
+
+def is_locked(archive: Archive, site: Path) -> bool:
+    """Return whether building this site with no lock would undo one."""
+    return (archive.surroundings / ARCHIVE_LOCK).exists() or is_locked_site(site)
+
+
+def open_copy_of(archive: Archive, locked_site: Path) -> Path:
+    """Return where a locked site is built before it is sealed. That is also how to tell what it holds."""
+    copy = archive.derived / _OPEN_COPIES / digest_of_text(str(locked_site.resolve()))
+    remember(copy.with_suffix(".for"), str(locked_site.resolve()), _EDITION)
+    return copy
+
+
+def preview_folder(archive: Archive, site: Path) -> Path:
+    """Return where to build a preview, which must never take a locked site's place."""
+    return archive.derived / _OPEN_COPIES / "preview" if is_locked(archive, site) else site
+
+
+def _as_uploaded(archive: Archive, site: Path) -> Path | None:
+    """Return the folder that someone might upload for a built one: itself, or the locked site that it is a copy of."""
+    if site.parent != (archive.derived / _OPEN_COPIES).resolve():
+        return None if is_locked_site(site) else site
+    locked_site = recall(site.with_suffix(".for"), _EDITION)
+    return Path(locked_site) if locked_site and is_locked_site(Path(locked_site)) else None
 
 
 def withdraw(archive: Archive, site: SiteFolder, sources: set[str], still_right: Collection[str]) -> None:
@@ -52,7 +78,7 @@ def audit(auditor: Auditor, site: SiteFolder) -> None:
     site.remove(own)
     lines = []
     for address, what in finds:
-        done = "removed" if address in own else f"moved to {shown(_set_aside(archive, site.path / address))}"
+        done = "removed" if address in own else f"moved to {shown(set_aside(archive, site.path / address))}"
         lines.append(f"  {shown(site.path / address)} had {what}, and was {done}")
         if address in auditor.sounds:
             (archive.derived / address).unlink(missing_ok=True)
@@ -61,7 +87,7 @@ def audit(auditor: Auditor, site: SiteFolder) -> None:
     raise ArchiveError("\n".join(["the last check of the site found something that is withheld:", *lines, advice]))
 
 
-def _set_aside(archive: Archive, path: Path) -> Path:
+def set_aside(archive: Archive, path: Path) -> Path:
     """A file that no build made may be the only copy of something."""
     folder = first_free(_SET_ASIDE, "", lambda name: not os.path.lexists(archive.root / name / path.name), " {}")
     target = archive.root / folder / path.name
@@ -89,7 +115,8 @@ def names_no_longer_hidden(plan: Plan, *, is_built: bool) -> Iterator[Notice]:
 def other_site_warnings(auditor: Auditor, output: Path) -> Iterator[Notice]:
     """Yield a warning for each site of this archive, other than `output`, that holds something withdrawn."""
     plan = auditor.plan
-    sites = sorted(site for site in _sites_of(plan) if site != output.resolve())
+    others = sorted(site for site in _sites_of(plan) if site != output.resolve())
+    sites = {site: uploaded for site in others if (uploaded := _as_uploaded(plan.archive, site))}
     is_whole = all(entry.is_chosen for entry in plan.entries if entry.path.is_relative_to(plan.archive.root))
     if sites and not is_whole:
         auditor = Auditor(plan := make_plan(plan.archive))
@@ -100,15 +127,15 @@ def other_site_warnings(auditor: Auditor, output: Path) -> Iterator[Notice]:
     endings: tuple[str, ...] = (DOWNLOAD_ENDING, ".m4a")
     if is_whole:
         allowed, endings = allowed | built_addresses(output), (*endings, ".jpg")
-    for site in sites:
+    for site, uploaded in sites.items():
         built = (address for address in built_addresses(site) if not address.startswith("assets/"))
         is_stale = any(a.endswith(endings) and a not in allowed and (site / a).exists() for a in built)
         if is_stale or auditor.finds(site):
             yield Notice(
-                f"{shown(site)} was built earlier, and still holds something that is no longer published.",
+                f"{shown(uploaded)} was built earlier, and still holds something that is no longer published.",
                 "warning",
                 remedy=Advice(
-                    "It must not be uploaded. Delete it, or build it again with ", Choice("output", shown(site))
+                    "It must not be uploaded. Delete it, or build it again with ", Choice("output", shown(uploaded))
                 ),
             )
 

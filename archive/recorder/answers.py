@@ -3,22 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Literal, NamedTuple
 
 from archive.errors import ArchiveError
-from archive.recorder.counts import Counting, cards_typed, read_sum, reckon
+from archive.recorder.counts import Asker, Counting, cards_typed, read_sum, reckon
 from archive.recorder.questions import Stage, open_question, paper_lines
+from archive.recorder.screen import Screen
 from archive.recorder.seats import name_among
 from archive.store.session import Insert, Replace, Session, edited
-from engine.cards import RANKS, Card
+from engine.cards import MORE, RANKS, Card
 from engine.checker.results import HandResult
 from engine.notation.keys import NOBODY, READERS
 from engine.notation.record import belongs_to_a_hand
 from engine.notation.spelling import spell, spell_line
-from engine.notation.statements import Counted, Dealer, Dealt, Figures, Line, Misread, Out, Statement, Upcard, Wild
+from engine.notation.statements import (
+    SOMEONE,
+    Counted,
+    Dealer,
+    Dealt,
+    Figures,
+    Line,
+    Misread,
+    Out,
+    Statement,
+    Upcard,
+    Wild,
+)
 from engine.notation.text import fold, plain
 from engine.table.deal import hand_size
+from engine.table.moves import Named
 from engine.table.pack import pack_for
+from engine.table.points import Points
 
 _NEEDED_TO_FOLLOW_TURNS = "the turns cannot be followed without this; to keep just the score of this hand, type: pad"
 
@@ -28,8 +44,8 @@ class Answer(NamedTuple):
     working: str = ""
 
 
-def answer(stage: Stage, text: str, sic: bool) -> Answer:
-    """For every question but a turn's."""
+def answer(stage: Stage, text: str, sic: bool, screen: Screen) -> Answer:
+    """For every question but a turn's. What reads two ways is asked on the `screen`."""
     topic, seats = stage.question.topic, stage.hand.written.seats
     if text == "?" and stage.by_turns and topic in ("dealer", "face-up", "wild"):
         raise ArchiveError(_NEEDED_TO_FOLLOW_TURNS)
@@ -48,10 +64,10 @@ def answer(stage: Stage, text: str, sic: bool) -> Answer:
                 raise ArchiveError("only one card is turned up")
             return Answer(_with_only(stage, Upcard(cards[0] if cards else None), sic))
         case "out":
-            return Answer(_with_out(stage, text, sic))
+            return Answer(with_out(stage, text, sic))
         case "score":
-            return Answer(_with_figure(stage, None if text == "?" else read_sum(text), sic))
-    return _with_count(stage, text, sic)
+            return Answer(with_figure(stage, None if text == "?" else read_sum(text), sic))
+    return _with_count(stage, text, sic, partial(_is_card, screen))
 
 
 def with_score(book: Session, lines: list[str]) -> list[str]:
@@ -135,7 +151,9 @@ def _with_wild(stage: Stage, text: str, sic: bool) -> list[str]:
     return rewritten(lines, dealt.line, replace(dealt.value, after_dots=cards), sic) if dealt else lines
 
 
-def _with_out(stage: Stage, text: str, sic: bool) -> list[str]:
+def with_out(stage: Stage, text: str, sic: bool) -> list[str]:
+    if text == "?" and paper_lines(stage.hand, "Score", "Total"):
+        return _with_only(stage, Out(SOMEONE), sic)
     if text == "?":
         raise ArchiveError("the cards cannot be counted without that; to give the scores outright, type: score 45 120")
     name = name_among(NOBODY[0] if fold(text) in NOBODY else text, [*stage.hand.written.seats, NOBODY[0]])
@@ -150,8 +168,17 @@ def _with_out(stage: Stage, text: str, sic: bool) -> list[str]:
 
 def _count_line(hand: HandResult, player: str, part: str) -> Line | None:
     """The player's line that has this part, or else one that has room for it."""
-    lines = [line for line in hand.written.lines if isinstance(line.says, Counted) and line.says.player == player]
+    lines = [line for line in _counts_of(hand, player) if not _is_some(line, "table") and not _is_some(line, "caught")]
     return min(lines, key=lambda line: getattr(line.says, part) is None, default=None)
+
+
+def _counts_of(hand: HandResult, player: str) -> list[Line]:
+    return [line for line in hand.written.lines if isinstance(line.says, Counted) and line.says.player == player]
+
+
+def _is_some(line: Line, part: str) -> bool:
+    tally = getattr(line.says, part)
+    return isinstance(tally, tuple) and tally[-1:] == (Named(MORE),)
 
 
 def _without_count(lines: list[str], line: Line, part: str) -> list[str]:
@@ -160,21 +187,37 @@ def _without_count(lines: list[str], line: Line, part: str) -> list[str]:
     return rewritten(lines, line, None if says == Counted(says.player) else says, line.sic)
 
 
-def _with_count(stage: Stage, text: str, sic: bool) -> Answer:
+def _is_card(screen: Screen, number: int, worth: Points) -> bool:
+    question = f"  Is {number} the card, worth {worth}, or {number} points?"
+    return screen.choose(question, ("card", "points")) == "card"
+
+
+def _with_count(stage: Stage, text: str, sic: bool, is_card: Asker) -> Answer:
     (topic, player), hand, rules = stage.question, stage.hand, stage.rules
     wild = hand.facts.wild
     wild_known = not rules.wild_varies or bool(hand.wild_rank) or bool(wild and wild.value == "none")
     pack = pack_for(rules, len(hand.written.seats), hand.wild_rank)
-    tally, working = reckon(text, Counting(pack, topic == "table", wild_known, hand.checked == "replayed"))
+    counting = Counting(pack, topic == "table", wild_known, hand.checked == "replayed")
+    tally, working, some = reckon(text, counting, is_card)
     line = _count_line(hand, player, topic)
     says = line.says if line and isinstance(line.says, Counted) else Counted(player)
     says = replace(says, table=tally) if topic == "table" else replace(says, caught=tally)
-    return Answer(_with_line(stage, line, says, sic or bool(line and line.sic)), working)
+    lines = _with_line(stage, line, says, sic or bool(line and line.sic))
+    named = (*some, Named(MORE))
+    beside = Counted(player, table=named) if topic == "table" else Counted(player, caught=named)
+    if old := next((line for line in _counts_of(hand, player) if _is_some(line, topic)), None):
+        lines = rewritten(lines, old, beside, sic) if some else _without_count(lines, old, topic)
+    elif some:
+        lines = edited(lines, Insert(_end_of_play(stage), [spell_line(Line(0, "", beside, sic=sic))]))
+    return Answer(lines, working)
 
 
-def _with_figure(stage: Stage, figure: int | None, sic: bool) -> list[str]:
-    player, paper = stage.question.player, paper_lines(stage.hand, "Score")
+def with_figure(stage: Stage, figure: int | None, sic: bool, key: Literal["Score", "Total"] = "Score") -> list[str]:
+    player, paper = stage.question.player, paper_lines(stage.hand, key)
     figures = [(line, dict(line.says.figures)) for line in paper if isinstance(line.says, Figures)]
     line, written = max(figures, key=lambda pair: player in pair[1], default=(None, {}))
-    says = Figures("Score", tuple((written | {player: figure}).items()))
+    rough = line.says.rough if line and isinstance(line.says, Figures) else ()
+    says = Figures(key, tuple((written | {player: figure}).items()), tuple(each for each in rough if each[0] != player))
+    if line is None and key == "Total" and (scores := paper_lines(stage.hand, "Score")):
+        return edited(stage.lines, Insert(scores[-1].number, [spell(says)]))
     return _with_line(stage, line, says, sic or bool(line and line.sic))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import string
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +13,14 @@ from archive.errors import ArchiveError, shown
 from archive.recorder import clock
 from archive.recorder.corrections import before_last_entry, fix
 from archive.recorder.displays import show_sheet
-from archive.recorder.questions import Prompt, is_followed, with_next_hand
-from archive.recorder.seats import after_joining, after_leaving, name_among, read_names, seats_now
-from archive.recorder.shorthand import without_sic
-from archive.recorder.sitting import Finished, Sitting
+from archive.recorder.questions import Prompt, is_followed, table_now, with_next_hand
+from archive.recorder.screen import Quit
+from archive.recorder.seats import after_joining, after_leaving, name_among, read_names, seats_now, short_names
+from archive.recorder.shorthand import in_standard_words, with_guess, without_sic
+from archive.recorder.sitting import Again, Sitting
 from archive.store.folder import record_stem
 from archive.store.notes import note_lines, photo_lines, speech_lines
+from archive.store.renaming import NewName, names_in, with_new_name
 from archive.store.session import Replace, edited
 from engine.notation.lines import LineReader, layout_of
 from engine.notation.record import belongs_to_a_hand
@@ -48,11 +51,12 @@ Turns: kd is "draw, discard KD", and ? is a discard that nobody saw.
   d draw · t take · t 7d down to the 7D · t3 three cards
   m meld · l lay off · s swap · x discard
   With commas between them: t 7d, m 7d 7h 7s, l 9c, kd
+  Or in your own words: draws, lays down three sevens, throws the king of clubs
 Any line of the notation works too, such as Title: Christmas Eve"""
 
 
 def is_notation(text: str) -> bool:
-    return text.startswith((">", "#", "@")) or ":" in text or re.fullmatch(r"(?i)hand *[0-9]*", text) is not None
+    return text.startswith((">", "#", "@")) or ":" in text or re.fullmatch(r"(?i)hand *[0-9?]*", text) is not None
 
 
 def enter_line(sitting: Sitting, text: str) -> None:
@@ -60,7 +64,7 @@ def enter_line(sitting: Sitting, text: str) -> None:
     line = _read(sitting, text)
     says = line.says
     if isinstance(says, Unreadable):
-        raise ArchiveError(says.problem.message)
+        raise ArchiveError(with_guess(says.problem.message, says.guesses))
     if line.mark == "private" and isinstance(says, Players | Dealer | Wild):
         raise ArchiveError("that line cannot be private by itself; type Publish: no to withhold the game")
     if isinstance(says, Players):
@@ -74,7 +78,7 @@ def enter_line(sitting: Sitting, text: str) -> None:
     elif isinstance(says, HandStart):
         sitting.add([*book.lines, "", spell_line(line)])
     elif belongs_to_a_hand(says):
-        sitting.add_play([*sitting.hand_in_play().lines, spell_line(line)])
+        sitting.add_play(in_standard_words(book, [*sitting.hand_in_play().lines, spell_line(line)]))
     else:
         sitting.add([*book.lines, spell_line(line) if says else text])
 
@@ -84,6 +88,9 @@ def _read(sitting: Sitting, text: str) -> Line:
     reader = LineReader(record.players)
     reader.bare_order = seats_now(record)  # Safe even after the seats change, since the names are then written out.
     line = reader.read(0, text)
+    if isinstance(line.says, Unreadable):
+        reader.players = short_names(record.players) | reader.players
+        line = reader.read(0, text)
     if isinstance(line.says, Figures) and line.says.key == "Score":
         missing = [player for player in reader.bare_order if player not in dict(line.says.figures)]
         if missing:
@@ -175,9 +182,12 @@ def _say(sitting: Sitting, text: str) -> None:
     """A player's name can go without a colon. Anyone else's needs one, to show where it ends."""
     names = [*sitting.book.game.record.players]
     names += [line.says.speaker for line in sitting.book.game.record.lines if isinstance(line.says, Speech)]
-    for name in sorted(set(names), key=len, reverse=True):
-        if fold(text[: len(name)]) == fold(name) and text[len(name) : len(name) + 1] in (" ", ":"):
-            speaker, words = name, text[len(name) + 1 :].strip()
+    called = short_names(sitting.book.game.record.players) | {name: name for name in names}
+    for name in sorted(called, key=lambda name: (len(name), name in names), reverse=True):
+        after = text[len(name) : len(name) + 1]
+        is_whole = after == ":" or (after == " " and (name in names or ":" not in text))
+        if fold(text[: len(name)]) == fold(name) and is_whole:
+            speaker, words = called[name], text[len(name) + 1 :].strip()
             break
     else:
         speaker, colon, words = (part.strip() for part in text.partition(":"))
@@ -231,6 +241,8 @@ def _stop_clock(sitting: Sitting, _: str) -> None:
 
 
 def _turns(sitting: Sitting, _: str) -> None:
+    if sitting.book.game.rules and not sitting.book.game.rules.has_cards:
+        raise ArchiveError("a plain tally has no turns")
     sitting.by_turns = True
     hand = sitting.stage.hand if sitting.stage.in_play else None
     too_late = hand is None or hand.finished or hand.facts.gap
@@ -259,6 +271,35 @@ def _dealt(sitting: Sitting, text: str) -> None:
     sitting.reply(*without_sic(cards), Prompt("face-up", player))
 
 
+def _call_rummy(sitting: Sitting, text: str) -> None:
+    """`rummy Ann`, with the card or its spread after the name if need be."""
+    stage = sitting.hand_in_play()
+    position = table_now(stage.hand) if stage.question.topic == "turn" else None
+    if position is None:
+        raise ArchiveError("a call of rummy is kept only among a hand's turns; otherwise count the card as played")
+    name, *rest = re.split(r"(?i) +(?=on |\d|(?:[ajqk][cdhs♣♦♥♠]|jk)\b|\(?sic\b)", text, maxsplit=1)
+    try:
+        caller = name_among(name, position.players)
+    except ArchiveError as error:
+        raise ArchiveError(f"say who called it, as in: rummy {position.player} ({error})") from None
+    top = "" if rest and not re.match(r"(?i)on |\(?sic", rest[0]) else position.pile[-1].code if position.pile else "?"
+    words, sic = without_sic(" ".join([top, *rest]).strip())
+    enter_line(sitting, f"{caller}: rummy {words}{' (sic)' * sic}")
+
+
+def _rename(sitting: Sitting, text: str) -> None:
+    """`rename Gram to Gran`, in this record. The `to` is needed only if a name has several words."""
+    book = sitting.book
+    names = re.split(r"(?i) +(?:to|as) +|, *", text, maxsplit=1)
+    names = names if len(names) == 2 else text.split()
+    if len(names) != 2:
+        raise ArchiveError("say the old name and the new one, as in: rename Gram to Gran")
+    old = name_among(names[0], names_in(book.record))
+    new = string.capwords(names[1]) if names[1].islower() and not old.islower() else names[1]
+    sitting.save(with_new_name(book.record, NewName(old, new), book.archive.settings.people))
+    sitting.screen.say(f'  That is this game. For the whole archive: rummy rename "{old}" "{new}"')
+
+
 def _sheet(sitting: Sitting, _: str) -> None:
     show_sheet(sitting.screen, sitting.book.game, sitting.complete_hands)
 
@@ -269,12 +310,12 @@ def _restore(sitting: Sitting, _: str) -> None:
 
 
 def _again(sitting: Sitting, _: str) -> None:
-    if sitting.book.game.winner or sitting.screen.agrees("  Nobody has won yet. Start a new game?", usually=False):
-        raise Finished(again=True)
+    if sitting.book.game.winners or sitting.screen.agrees("  Nobody has won yet. Start a new game?", usually=False):
+        raise Again
 
 
 def _quit(sitting: Sitting, _: str) -> None:
-    raise Finished
+    raise Quit
 
 
 def _help(sitting: Sitting, _: str) -> None:
@@ -309,11 +350,17 @@ COMMANDS = {
         "leave Dad",
         "someone gets up, and keeps their total",
     ),
-    "seats": Command(lambda sitting, text: reseat(sitting, read_names(text)), "seats Dad, Ann, Mom", "new places"),
+    "seats": Command(
+        lambda sitting, text: reseat(sitting, read_names(text, sitting.book.game.record.players)),
+        "seats Dad, Ann, Mom",
+        "new places",
+    ),
+    "rename": Command(_rename, "rename Gram to Gran", "correct a name, all through this game"),
     "dealer": Command(_answering(Prompt("dealer")), "dealer Mom", "change this hand's dealer (or: wild 7)"),
     "wild": Command(_answering(Prompt("wild"))),
     "dealt": Command(_dealt, "dealt Mom 2c 7h ...", "the cards that someone was dealt"),
     "turns": _word(_turns, "turns", "log every turn"),
+    "rummy": Command(_call_rummy, "rummy Ann", "Ann calls rummy on the discard"),
     "pad": _word(_pad, "pad", "go back to keeping just the score"),
     "gap": _word(_pad),
     "out nobody": _word(lambda sitting, _: sitting.reply("nobody", False, Prompt("out"))),

@@ -9,6 +9,7 @@ from functools import partial
 from archive.errors import ArchiveError
 from archive.recorder.answers import answer, rewritten, scores_of
 from archive.recorder.questions import Prompt, Stage, counting_questions, is_logged, paper_lines
+from archive.recorder.screen import Quit, is_quit
 from archive.recorder.shorthand import without_sic
 from archive.recorder.sitting import Sitting
 from archive.store.notes import hands_in
@@ -19,7 +20,7 @@ from engine.notation.record import split_lines
 from engine.notation.statements import Counted, Dealer, Figures, Out, Turn
 
 _ENDS_A_HAND = Counted | Turn | Out | None
-_WAYS_OUT = ("done", "quit", "cancel", "stop")
+_WAYS_OUT = ("done", "cancel", "stop")
 
 
 class _Done(Exception):
@@ -72,6 +73,8 @@ def _until_accepted(sitting: Sitting, ask: Callable[[], str], apply: Callable[[s
     """Enter alone keeps what is there."""
     refused = ""
     while text := ask():
+        if is_quit(text):
+            raise Quit
         if text.lower() in _WAYS_OUT:
             raise _Done
         if sitting.book.reread():
@@ -94,7 +97,7 @@ def _fix_figures(sitting: Sitting, index: int) -> None:
     outright = {name: figure for name, figure in book.game.hands[index].scores.items() if by_cards[name] is None}
 
     def apply(question: Prompt, text: str) -> None:
-        lines, working = answer(Stage(question, book.lines, book.game, index), *without_sic(text))
+        lines, working = answer(Stage(question, book.lines, book.game, index), *without_sic(text), sitting.screen)
         _save(sitting, lines if question.topic == "score" else _rescored(book, lines, index, outright), index, working)
 
     for question in _questions(book, index, outright):
@@ -106,6 +109,9 @@ def _questions(book: Session, index: int, outright: dict[str, int | None]) -> It
     """Lazily, because who is asked for their caught cards depends on who now went out."""
     rules, hand = book.game.rules, book.game.hands[index]
     assert rules
+    if not rules.has_cards:
+        yield from (Prompt("score", player) for player in hand.written.seats)
+        return
     if rules.wild_varies:
         yield Prompt("wild")
     yield Prompt("out")

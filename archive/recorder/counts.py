@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from archive.errors import ArchiveError
@@ -13,11 +13,13 @@ from engine.notation.statements import Misread
 from engine.notation.text import plain
 from engine.table.moves import Named, Tally
 from engine.table.pack import Pack, point_step
+from engine.table.points import Points
 from engine.table.scoring import Working, value_count
 from engine.wording import listed
 
 _NUMBER = r"(?:[1-9][0-9]{0,2},[0-9]{3}|[0-9]{1,6})"
 _PRODUCT = re.compile(rf"({_NUMBER})(?: *[x*×] *({_NUMBER}))?(?: *(?:points?|pts))?")
+_MOST_OF_A_RANK = 32
 _SIGNED_TERM = re.compile(r"([+-]?) *([^+-]*)")
 
 
@@ -33,6 +35,11 @@ class Counting(NamedTuple):
 class Reckoning(NamedTuple):
     tally: Tally  # what the record should say
     working: str = ""  # the arithmetic, to show
+    some: tuple[Named, ...] = ()  # the cards that were named, where the tally has to be in points
+
+
+# Given a number and what the card of that rank is worth: whether it is the card, and not points.
+Asker = Callable[[int, Points], bool]
 
 
 def cards_typed(text: str) -> tuple[Named, ...]:
@@ -69,57 +76,90 @@ def read_sum(text: str) -> int:
     return total
 
 
-def reckon(text: str, counting: Counting) -> Reckoning:
-    """Cards are kept as cards wherever the record alone will give their worth again."""
+def reckon(text: str, counting: Counting, is_card: Asker) -> Reckoning:
+    """Cards are kept: in place of the points, or beside them if the record alone would not give their worth."""
     if text.lower() in ("none", "nothing"):
         return Reckoning(())
     terms = _terms(text)
     if len(terms) == 1 and not counting.on_table and counting.pack.rules.caught == "subtract":
         terms = [(1, terms[0][1])]  # People say "minus 25" of what they are caught with.
-    parts: list[tuple[int, str, int]] = []
-    for sign, term in terms:
-        if (figures := _figures(term, counting)) is not None:
-            parts += [(sign, "", figure) for figure in figures]
-            continue
-        cards = cards_typed(term)
-        if not cards or (sign < 0 and len(terms) > 1):
-            raise ArchiveError(f"cannot read '{text}'; write 165, 100+50+15, or cards such as as ah ad")
-        alone = len(terms) == 1 and sign > 0
-        if alone and counting.logged:
-            return Reckoning(cards)
-        parts += [(sign, f"{card} ", worth) for (card, _), worth in zip(cards, _worths(cards, counting), strict=True)]
-        if alone and _count(cards, counting).total.exact is not None:
-            return Reckoning(cards, _working(parts))
+    items = [(sign, item) for sign, term in terms for item in _items(term, counting)]
+    if not items or any(sign < 0 and isinstance(item, Named) for sign, item in items):
+        raise ArchiveError(f"cannot read '{text}'; write 165, 100+50+15, or cards such as as ah ad")
+    settled = list(_settled(items, counting, is_card, one_by_one=len(items) == len(terms)))
+    cards = tuple(item for _, item in settled if isinstance(item, Named))
+    if counting.logged and len(cards) == len(settled):
+        return Reckoning(cards)
+    worths = _worths(cards, counting)
+    parts = [(sign, f"{it.card} ", next(worths)) if isinstance(it, Named) else (sign, "", it) for sign, it in settled]
+    if len(cards) == len(settled) and _count(cards, counting).total.exact is not None:
+        return Reckoning(cards, _working(parts))
     total = sum(sign * figure for sign, _, figure in parts)
     if total < 0:
         raise ArchiveError("cards cannot be worth less than nothing; to give the scores outright, type: score 45 -20")
-    return Reckoning(total or (), _working(parts) if len(parts) > 1 or parts[0][1] else "")
+    return Reckoning(total or (), _working(parts) if len(parts) > 1 or cards else "", cards)
+
+
+class _Bare(NamedTuple):
+    """A number from 2 to 10 with nothing to say whether it is a card or points."""
+
+    rank: int
+    times: int = 1
+    among_cards: bool = False
+
+
+def _items(term: str, counting: Counting) -> list[int | Named | _Bare]:
+    """Return what stands between two signs of a sum. Numbers with only spaces between them can be points or cards."""
+    if product := _PRODUCT.fullmatch(term):
+        one, other = (int((factor or "1").replace(",", "")) for factor in product.groups())
+        times, number = (other, one) if other not in (5, 10) and (one in (5, 10) or other == 1) else (one, other)
+        is_bare = term[-1].isdigit() and str(number) in RANK_NAMES and 0 < times <= _MOST_OF_A_RANK
+        return [_Bare(number, times) if is_bare else one * other]
+    words = term.replace(",", " ").split()
+    if words and all(re.fullmatch("[0-9]{1,6}", word) for word in words):
+        figures, step = [int(word) for word in words], point_step(counting.pack.rules)
+        if all(word in RANK_NAMES for word in words):
+            return [_Bare(figure, among_cards=any(other % step for other in figures)) for figure in figures]
+        if re.search(r"[0-9],[0-9]{3}\b|\b0[0-9]", term) or any(figure % step for figure in figures):
+            raise ArchiveError(f"'{term}' is neither points nor cards; put + between the figures of a sum")
+        return [*figures]
+    return [
+        _Bare(named.card.rank, among_cards=True) if str(named.card.rank) in words and _is_rank(named) else named
+        for named in cards_typed(term)
+    ]
+
+
+def _is_rank(named: Named) -> bool:
+    return named == Named(card_of(named.card.rank))
+
+
+def _settled(
+    items: list[tuple[int, int | Named | _Bare]], counting: Counting, is_card: Asker, *, one_by_one: bool
+) -> Iterator[tuple[int, int | Named]]:
+    """Make each bare number a card or points. Where that changes what it is worth, and either may be meant, ask."""
+    has_cards = any(isinstance(item, Named) for _, item in items)
+    has_points = any(isinstance(item, int) or sign < 0 for sign, item in items)
+    answers: dict[int, bool] = {}
+    for sign, item in items:
+        if not isinstance(item, _Bare):
+            yield sign, item
+            continue
+        card = Named(card_of(item.rank))
+        worth = value_count(counting.pack, (card,), on_table=counting.on_table, whole_table=None).total
+        if sign < 0 or (has_points and not has_cards) or not (counting.wild_known or has_cards or item.among_cards):
+            as_card = False
+        elif item.rank % point_step(counting.pack.rules):
+            as_card = len(items) > 1  # On its own it is more likely a slip, which the checker will ask about.
+        elif counting.wild_known and worth.exact != item.rank:
+            as_card = answers[item.rank] = answers[item.rank] if item.rank in answers else is_card(item.rank, worth)
+        else:
+            as_card = item.among_cards or (has_cards and one_by_one and not has_points)
+        yield from [(sign, card)] * item.times if as_card else [(sign, item.rank * item.times)]
 
 
 def _working(parts: list[tuple[int, str, int]]) -> str:
     terms = " ".join(f"{'+' if sign > 0 else '-'} {card}{figure}" for sign, card, figure in parts)
     return f"{terms.removeprefix('+ ')} = {sum(sign * figure for sign, _, figure in parts)}"
-
-
-def _figures(term: str, counting: Counting) -> list[int] | None:
-    """None if the term is cards. Numbers with only spaces between them can be either."""
-    if (figure := _product(term)) is not None:
-        return [figure]
-    words = term.replace(",", " ").split()
-    if not words or not all(re.fullmatch("[0-9]{1,6}", word) for word in words):
-        return None
-    figures = [int(word) for word in words]
-    if not all(word in RANK_NAMES for word in words):
-        if re.search(r"[0-9],[0-9]{3}\b|\b0[0-9]", term) or any(n % point_step(counting.pack.rules) for n in figures):
-            raise ArchiveError(f"'{term}' is neither points nor cards; put + between the figures of a sum")
-        return figures
-    if any(figure % point_step(counting.pack.rules) for figure in figures):
-        return None
-    as_cards = _count(cards_typed(term), counting).total
-    if as_cards.exact != sum(figures):
-        cards = " ".join(f"{word}?" for word in words)
-        raise ArchiveError(f"write {'+'.join(words)} if these are points, or {cards} if they are cards ({as_cards})")
-    return figures
 
 
 def _count(cards: tuple[Named, ...], counting: Counting) -> Working:
@@ -128,7 +168,7 @@ def _count(cards: tuple[Named, ...], counting: Counting) -> Working:
 
 
 def _worths(cards: tuple[Named, ...], counting: Counting) -> Iterator[int]:
-    if not counting.wild_known:
+    if cards and not counting.wild_known:
         raise ArchiveError("cards cannot be counted without the wild rank; type the points, or first: wild 7")
     working = value_count(counting.pack, cards, on_table=counting.on_table, whole_table=None)
     for (card, stands_for), (_, points) in zip(cards, working.parts, strict=True):

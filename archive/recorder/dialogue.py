@@ -8,20 +8,20 @@ from archive.errors import ArchiveError, cause_of, shown
 from archive.recorder import clock
 from archive.recorder.commands import COMMANDS, Command, command_in, enter_line, is_notation
 from archive.recorder.displays import arithmetic, show_sheet, table_view
-from archive.recorder.questions import table_now
+from archive.recorder.questions import paper_lines, table_now
 from archive.recorder.screen import starting_with
 from archive.recorder.seats import likely_dealer, seats_now
 from archive.recorder.shorthand import move_completions, without_sic
-from archive.recorder.sitting import Finished, Sitting
+from archive.recorder.sitting import Again, Sitting
 from archive.store.session import Refused
 from engine.notation.record import split_lines
-from engine.notation.text import fold
+from engine.notation.text import fold, partners_in
 from engine.notation.times import spell_time
-from engine.wording import counted, nearest
+from engine.wording import counted, listed, nearest
 
 _HANDS_SHOWN = 6
 # These mean the same whatever the question is, so an edit made elsewhere does not put them in doubt.
-_ANY_TIME = [COMMANDS[name].run for name in ("note", "say", "photo", "sheet", "fix", "clock", "stop clock")]
+_ANY_TIME = [COMMANDS[name].run for name in ("note", "say", "photo", "sheet", "fix", "rename", "clock", "stop clock")]
 _WITHOUT_THE_FILE = [COMMANDS[name].run for name in ("quit", "help", "restore")]
 
 
@@ -37,8 +37,8 @@ class Dialogue:
             while True:
                 self.show()
                 self.enter(self.screen.ask(self._prompt(), self._hint(), self._suggest))
-        except Finished as finished:
-            return finished.again
+        except Again:
+            return True
         except (KeyboardInterrupt, EOFError):
             return False
 
@@ -111,6 +111,8 @@ class Dialogue:
         topic, player = stage.question
         if topic == "caught" and (end := table_now(stage.hand)) and stage.hand.checked == "replayed":
             return f"the {counted(end.hands[end.players.index(player)].size, 'card')}, or the points"
+        if topic == "out" and paper_lines(stage.hand, "Score", "Total"):
+            return "it decides the game: a name, nobody, or ?"
         if topic == "table" and player == stage.hand.out:
             return "only the cards played; the rest is added for you"
         if topic == "wild" and stage.by_turns and stage.rules.wild == "dealt":
@@ -147,16 +149,19 @@ class Dialogue:
             for error in errors[:_HANDS_SHOWN]:
                 screen.explain(error, f"line {error.line}: ")
             screen.say("    Type fix to mend the first of these lines.")
-        if self._is_news("winner", won := stage.question.topic == "won" and game.winner) and won:
-            total = game.totals.get(won)
+        if self._is_news("winner", won := stage.question.topic == "won" and game.winners) and won:
+            total = game.totals.get(won[0])
+            wins = "share the win" if len(won) > 1 else "win" if len(partners_in(won[0])) > 1 else "wins"
             screen.say()
-            screen.say(f"{won} wins{'' if total is None else f' with {total:,}'}!", "bold green")
+            screen.say(f"{listed(won)} {wins}{'' if total is None else f' with {total:,}'}!", "bold green")
         hand = stage.hand if stage.in_play else None
         if self._is_news("hand", hand and (hand.number, hand.dealer)) and hand:
             seconds = clock.reading(self.book.lines)
             screen.say()
             deals = f": {hand.dealer} deals" if hand.dealer else ""
-            screen.say(f"Hand {hand.number}{deals}{'' if seconds is None else f' · {spell_time(seconds)}'}", "bold")
+            last = stage.rules.hands or 0
+            of = f" of {last}" if hand.number <= last else ", to break the tie" if last else ""
+            screen.say(f"Hand {hand.number}{of}{deals}{'' if seconds is None else f' · {spell_time(seconds)}'}", "bold")
         position = table_now(hand) if hand and stage.question.topic == "turn" else None
         if self._is_news("table", view := position and list(table_view(position))) and view:
             for line in view:

@@ -64,9 +64,9 @@ def show_sheet(screen: Screen, game: Replay, hands: Sequence[HandResult], latest
         if changes := hand.adjustments:
             rows.append(["Adjust", *(f"{changes[p]:+,}" if p in changes else "" for p in players)])
     footer = [["Total", *(_cell(totals[player]) for player in players)]]
-    if game.rules and game.rules.target and not game.winner:
-        seats = seats_now(game.record)
-        footer.append(["Needs", *(_needs(game.rules, totals[p]) if p in seats else "away" for p in players)])
+    if game.rules and game.rules.target and not game.winners:
+        seats, label = seats_now(game.record), "Room left" if game.rules.win == "lowest" else "Needs"
+        footer.append([label, *(_needs(game.rules, totals[p]) if p in seats else "away" for p in players)])
     heading = ["Hand", *map(printable, players)]
     screen.table(heading, rows, footer)
 
@@ -79,4 +79,4 @@ def _needs(rules: Rules, total: int | None) -> str:
     assert rules.target
     if total is None or total < rules.target:
         return _cell(None if total is None else rules.target - total)
-    return "to go out" if rules.win == "going-out" else "the lead"
+    return {"going-out": "to go out", "highest": "the lead", "lowest": "0"}[rules.win]

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from archive.errors import Advice, ArchiveError, Choice, shown
 from archive.recorder import clock
 from archive.recorder.dialogue import Dialogue
-from archive.recorder.screen import Screen, Suggester, starting_with
+from archive.recorder.screen import Quit, Screen, Suggester, is_quit, starting_with
 from archive.recorder.seats import read_names, seats_now
 from archive.recorder.sitting import Sitting
 from archive.store.files import Busy, first_free, locked
@@ -21,15 +21,16 @@ from archive.store.people import slip_for
 from archive.store.records import RecordFile, read_record
 from archive.store.session import Insert, Session, edited
 from engine.checker.results import Replay
-from engine.notation.record import parse
+from engine.notation.record import Record, parse
 from engine.notation.spelling import spell
 from engine.notation.statements import Field, Players
-from engine.notation.text import fold
+from engine.notation.text import fold, partners_in
 from engine.notation.times import spell_time
 from engine.rules import Rules, RulesError, rules_named
 from engine.wording import counted, listed
 
 _HEADER_LINES = 25
+_DAYS_LIKELY_RESUMED = 14
 _T = TypeVar("_T")
 
 
@@ -60,12 +61,17 @@ def sole_recorder(archive: Archive, path: Path) -> Iterator[Session]:
         yield session
 
 
-def today() -> str:
-    return datetime.date.today().isoformat()
+def today(*, days_ago: int = 0) -> str:
+    return (datetime.date.today() - datetime.timedelta(days_ago)).isoformat()
+
+
+def games_folder(folder: Path) -> Path:
+    """Return where a new record goes."""
+    return folder / "games" if (folder / "games").is_dir() else folder
 
 
 def path_for_today(folder: Path) -> Path:
-    folder = folder / "games" if (folder / "games").is_dir() else folder
+    folder = games_folder(folder)
     return folder / first_free(today(), ".rummy", lambda name: not os.path.lexists(folder / name))
 
 
@@ -78,16 +84,38 @@ def record_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.rummy")
 
 
-def last_game(archive: Archive) -> tuple[Path, Replay] | None:
-    """The latest by date, or else the one that was written to last."""
-    dated = []
+def _headers(archive: Archive) -> Iterator[tuple[Path, Record]]:
     with suppress(ArchiveError):  # An offer is not worth failing for.
         for path in archive.records():
-            with suppress(ArchiveError, OSError):
-                date = parse("\n".join(RecordFile.open(path).lines[:_HEADER_LINES])).date
-                dated.append((date.sort_key if date else "", path.stat().st_mtime_ns, path))
+            with suppress(ArchiveError):
+                yield path, parse("\n".join(RecordFile.open(path).lines[:_HEADER_LINES]))
+
+
+def _latest_first(archive: Archive) -> Iterator[tuple[Path, Replay]]:
+    """Yield the games by date, and within a day by which was written to last."""
+    dated = []
+    for path, header in _headers(archive):
+        with suppress(OSError):
+            dated.append((header.date.sort_key if header.date else "", path.stat().st_mtime_ns, path))
     games = ((path, archive.replay(read_record(path))) for *_, path in sorted(dated, reverse=True))
-    return next(((path, game) for path, game in games if game.rules), None)
+    return ((path, game) for path, game in games if game.rules)
+
+
+def last_game(archive: Archive) -> tuple[Path, Replay] | None:
+    return next(_latest_first(archive), None)
+
+
+def last_unfinished(archive: Archive) -> tuple[Path, Replay] | None:
+    """Return a game to carry on with, if the last day of play left one. A tally with no end lasts only the night."""
+    latest = None
+    for path, game in _latest_first(archive):
+        day = game.record.date.sort_key if game.record.date else ""
+        if len(day) < len(today()) or day != (latest := latest or day):
+            return None
+        lasts = day >= today(days_ago=1) or (game.hands and game.rules and game.rules.has_end)
+        if lasts and not game.winners and game.record.players:
+            return path, game
+    return None
 
 
 def check_seats(rules: Rules, players: Sequence[str]) -> None:
@@ -121,8 +149,8 @@ def keep_score(screen: Screen, archive: Archive, path: Path | None, setup: Setup
     try:
         last = None if path and path.exists() else last_game(archive)
         if path is None:
-            is_resumed = last and setup == Setup() and _wants_to_resume(screen, *last)
-            path = last[0] if last and is_resumed else path_for_today(Path())
+            unfinished = last_unfinished(archive) if setup == Setup() else None
+            path = unfinished[0] if unfinished and _wants_to_resume(screen, *unfinished) else path_for_today(Path())
         while True:
             with sole_recorder(archive, path) as book:
                 if book.game.record.too_new or (any(book.lines) and not book.game.record.lines):
@@ -138,17 +166,18 @@ def keep_score(screen: Screen, archive: Archive, path: Path | None, setup: Setup
     except (KeyboardInterrupt, EOFError):
         screen.say("No game was started.")
         return
-    if not book.game.winner and path.exists():
+    if not book.game.winners and path.exists():
         name = shown(path)
         screen.say("To carry on: rummy record " + (f'"{name}"' if " " in name else name))
 
 
 def _wants_to_resume(screen: Screen, path: Path, game: Replay) -> bool:
-    if game.winner or not game.record.date or game.record.date.sort_key != today():
-        return False
+    assert game.record.date
+    day = game.record.date.sort_key
     about = f"{listed(seats_now(game.record))}, {counted(len(game.hands), 'hand')}"
-    screen.say(f"Today's game in {shown(path)} is not finished ({about}).")
-    return screen.agrees("Carry on with it?", usually=True)
+    which = "Today's game" if day == today() else f"The game of {day}"
+    screen.say(f"{which} in {shown(path)} is not finished ({about}).")
+    return screen.agrees("Carry on with it?", usually=day >= today(days_ago=_DAYS_LIKELY_RESUMED))
 
 
 def _completed(screen: Screen, book: Session, setup: Setup, last: Setup) -> Setup:
@@ -170,7 +199,7 @@ def _completed(screen: Screen, book: Session, setup: Setup, last: Setup) -> Setu
     if not setup.players and not record.players:
 
         def read_players(text: str) -> tuple[str, ...]:
-            players = read_names(text)
+            players = read_names(text, last.players)
             if rules:
                 check_seats(rules, players)
             return players
@@ -179,24 +208,26 @@ def _completed(screen: Screen, book: Session, setup: Setup, last: Setup) -> Setu
         hint = "Enter for the same, or Tab to change them" if usual else "clockwise, with commas: Mom, Dad, Gran"
         players = _asked(screen, "Who is playing?", usual, hint, starting_with([usual]), read_players)
         setup = setup._replace(players=players)
-        _query_new_names(screen, players, [*last.players, *settings.people.every_name])
+        known = (name for _, header in _headers(book.archive) for name in header.players)
+        _query_new_names(screen, players, [*settings.people.every_name, *known])
     return setup
 
 
 def _query_new_names(screen: Screen, players: tuple[str, ...], known: list[str]) -> None:
     """A slip here would split one person's games between two."""
-    absent = [name for name in known if fold(name) not in map(fold, players)]
-    for name in players:
+    known = [name for player in known for name in partners_in(player)]
+    present = [name for player in players for name in partners_in(player)]
+    absent = [name for name in known if fold(name) not in map(fold, present)]
+    for name in present:
         if fold(name) not in map(fold, known) and (meant := slip_for(name, absent)):
-            seats = ", ".join(meant if player == name else player for player in players)
-            screen.say(f"  ! {name} is a new name. If you meant {meant}, type: seats {seats}", "yellow")
+            screen.say(f"  ! {name} is a new name. If you meant {meant}, type: rename {name} to {meant}", "yellow")
 
 
 def _asked(screen: Screen, prompt: str, usual: str, hint: str, suggest: Suggester, read: Callable[[str], _T]) -> _T:
     while True:
         text = screen.ask(prompt + (f" [{usual}]" if usual else ""), hint, suggest) or usual
-        if text.lower() in ("quit", "exit"):
-            raise EOFError
+        if is_quit(text):
+            raise Quit
         try:
             return read(text)
         except (ArchiveError, RulesError) as error:
@@ -215,7 +246,8 @@ def _greet(screen: Screen, book: Session) -> None:
     rules, seats = book.game.rules, seats_now(book.game.record)
     screen.say()
     if rules:
-        aim = f" to {rules.target:,}" if rules.target else ""
+        aims = [rules.target and f" to {rules.target:,}", rules.hands and f" over {counted(rules.hands, 'hand')}"]
+        aim = " or".join(aim for aim in aims if aim) + ", lowest wins" * (rules.win == "lowest")
         screen.say(f"{rules.title}{aim}, for {counted(len(seats), 'player')}: {', '.join(seats)}", "bold")
     screen.say(f"Each entry is saved in {shown(book.path)}. At any time: undo, help or quit.")
     if (seconds := clock.reading(book.lines)) is not None:

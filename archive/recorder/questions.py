@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from archive.store.session import Session
 from engine.checker.results import HandResult, Replay
 from engine.notation.spelling import spell
-from engine.notation.statements import GAP, Dealer, Dealt, Figures, HandStart, Line, Turn, Upcard
+from engine.notation.statements import GAP, Dealer, Dealt, Figures, HandStart, Line, Out, Turn, Upcard
 from engine.rules import Rules
 from engine.table.position import Phase, Position
 from engine.table.scoring import Count, caught_seats
@@ -24,7 +24,7 @@ _WORDING: dict[Topic, tuple[str, str]] = {
     "out": ("Who went out?", "a name, its first letters, or nobody"),
     "table": ("{} played:", "165, 100+50+15 or the cards"),
     "caught": ("{} was caught with:", "30, 10+20 or the cards"),
-    "score": ("{} scored:", "165, -20 or 100+50+15"),
+    "score": ("{} scored:", "165, -20, 100+50+15 or ?"),
     "won": ("Game over>", "quit, again, play on, undo or note"),
     "broken": ("Needs mending>", "fix, undo, next or quit"),
 }
@@ -85,7 +85,7 @@ def stage_of(book: Session, by_turns: bool) -> Stage:
         return Stage(Prompt("broken"), book.lines, game)
     if game.hands and (question := open_question(game, by_turns)):
         return Stage(question, book.lines, game, by_turns=by_turns or is_logged(game.hands[-1]))
-    if game.winner:
+    if game.winners:
         return Stage(Prompt("won"), book.lines, game)
     lines = with_next_hand(book, book.lines)
     game = book.trial(lines)
@@ -119,11 +119,23 @@ def open_question(game: Replay, by_turns: bool) -> Prompt | None:
     """The next question about the last hand, which must not be broken. None once the hand is complete."""
     assert game.rules
     hand = game.hands[-1]
+    if not game.rules.has_cards:
+        unscored = (player for seat, player in enumerate(hand.written.seats) if seat not in hand.facts.scores)
+        return None if paper_lines(hand, "Total") else next((Prompt("score", player) for player in unscored), None)
+    if paper_lines(hand, "Score", "Total") and _turns_on_who_went_out(game.rules, hand):
+        return Prompt("out")
     if paper_lines(hand, "Score", "Total") or (hand.finished and None not in hand.scores.values() and not hand.assumed):
         return None
     remarks = {line.remark for line in game.record.lines[hand.written.heading.number :]}
     questions = _unanswered(game, game.rules, hand, by_turns or is_logged(hand))
     return next((question for question in questions if question.passed_over not in remarks), None)
+
+
+def _turns_on_who_went_out(rules: Rules, hand: HandResult) -> bool:
+    is_said = hand.out or hand.nobody_out or any(isinstance(line.says, Out) for line in hand.written.lines)
+    if is_said or rules.win != "going-out" or rules.target is None:
+        return False
+    return any((hand.totals[player] or 0) >= rules.target for player in hand.written.seats)
 
 
 def _unanswered(game: Replay, rules: Rules, hand: HandResult, by_turns: bool) -> Iterator[Prompt]:

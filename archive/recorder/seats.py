@@ -7,17 +7,19 @@ from collections.abc import Sequence
 
 from archive.errors import ArchiveError
 from engine.checker.results import Replay
-from engine.notation.keys import READERS
+from engine.notation.keys import KEYS, LATER_KEYS, NOBODY, READERS
 from engine.notation.record import Record
 from engine.notation.statements import Misread, Players
-from engine.notation.text import fold, plain
+from engine.notation.text import fold, partners_in, plain, unaccented
 from engine.wording import did_you_mean, listed
 
 
 def name_among(text: str, names: Sequence[str]) -> str:
-    """The one name that `text` is, or is the start of."""
+    """The one name that `text` is, or starts, or starts a later word of: `sue` is Aunt Sue."""
     typed = fold(text)
     matches = [name for name in names if fold(name) == typed] or [n for n in names if fold(n).startswith(typed)]
+    matches = matches or [name for name in names if f" {unaccented(typed)}" in _spaced(name)]
+    matches = matches or [name for name in names if typed[2:] and unaccented(typed) in _spaced(name)]
     if not typed:
         raise ArchiveError(f"a name is missing: {listed(names, 'or')}")
     if len(matches) > 1:
@@ -27,10 +29,30 @@ def name_among(text: str, names: Sequence[str]) -> str:
     return matches[0]
 
 
-def read_names(text: str) -> tuple[str, ...]:
-    """Separated by commas or, where there are none, by spaces."""
-    separator = "[,;]" if re.search("[,;]", plain(text)) else " "
-    names = re.split(rf" *{separator} *(?:and |& )?| +(?:and|&) +", plain(text).strip())
+def _spaced(name: str) -> str:
+    return " " + re.sub(r"[-\[\]]", " ", unaccented(fold(name)))
+
+
+def short_names(names: Sequence[str]) -> dict[str, str]:
+    """Return each name by those of its words that are in no other, and are no word of the notation."""
+    words = [(word, name) for name in names for word in {*fold(name).split(), *_spaced(name).split()}]
+    usable = [(word, name) for word, name in words if word.isalpha() and word not in (*KEYS, *LATER_KEYS, *NOBODY)]
+    return {word: name for word, name in usable if sum(word == other for other, _ in words) == 1}
+
+
+def read_names(text: str, known: Sequence[str] = ()) -> tuple[str, ...]:
+    """Separated by commas or, where there are none, by spaces.
+
+    An `&` joins partners, unless it only ends the list, as in `Mom, Dad & Gran`, and they are not `known` as a pair.
+    """
+    text = plain(text).strip()
+    parts = re.split(" *[,;] *", text)
+    has_pairs = any("&" in part for part in parts[:-1]) or fold(parts[-1]) in map(fold, known)
+    separator, last = "[,;]" if len(parts) > 1 else " ", "and" if has_pairs else "and|&"
+    return _seated(re.split(rf" *{separator} *(?:and |& )?| +(?:{last}) +", text))
+
+
+def _seated(names: Sequence[str]) -> tuple[str, ...]:
     try:
         players = READERS["players"](", ".join(filter(None, names)))
     except Misread as misread:
@@ -44,16 +66,33 @@ def seats_now(record: Record) -> tuple[str, ...]:
 
 
 def after_joining(record: Record, text: str) -> tuple[str, ...]:
-    """`Ann`, who takes the last seat, or `Ann after Dad`, or `Ann before Dad`."""
+    """`Ann`, who takes her old seat or else the last, or `Ann after Dad`, or `Ann before Dad`."""
     seats = seats_now(record)
     name, *place = re.split(" +(after|before) +", text, maxsplit=1, flags=re.IGNORECASE)
     if not name:
         raise ArchiveError(f"say who joins, as in: join Ann after {seats[0]}")
-    at = seats.index(name_among(place[1], seats)) + (place[0].lower() == "after") if place else len(seats)
     if fold(name) in map(fold, seats):
         raise ArchiveError(f"{name} is already at the table")
-    name = next((player for player in record.players if fold(player) == fold(name)), name)
-    return read_names(", ".join([*seats[:at], name, *seats[at:]]))
+    away = [player for player in record.players if player not in seats]
+    name = ({fold(player): player for player in away} | short_names(away)).get(fold(name), name)
+    if place:
+        at = seats.index(name_among(place[1], seats)) + (place[0].lower() == "after")
+    else:
+        at = _old_seat(record, name, seats)
+    are_pairs = name in record.players or any(len(partners_in(seat)) > 1 for seat in seats)
+    return _seated([*seats[:at], *([name] if are_pairs else re.split(" +(?:and|&) +", name)), *seats[at:]])
+
+
+def _old_seat(record: Record, name: str, seats: tuple[str, ...]) -> int:
+    """Return the place after whoever sat nearest before this player, when they last had a seat."""
+    seatings = (line.says.names for line in reversed(record.lines) if isinstance(line.says, Players))
+    old = next((names for names in seatings if name in names), None)
+    if old is None:
+        return len(seats)
+    at = old.index(name)
+    if before := [other for other in old[:at] if other in seats]:
+        return seats.index(before[-1]) + 1
+    return next((seats.index(other) for other in old[at:] if other in seats), len(seats))
 
 
 def after_leaving(record: Record, text: str) -> tuple[str, ...]:

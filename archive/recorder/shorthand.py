@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from archive.errors import ArchiveError
 from archive.recorder.questions import Stage, table_now
 from archive.store.session import Session
 from engine.cards import DECK, JOKER, RANK_NAMES, Card, card_named, in_order
-from engine.notation.actions import read_actions
-from engine.notation.spelling import spell_line, spell_move
-from engine.notation.statements import Line, Misread, Turn
+from engine.checker.meanings import standard_lines
+from engine.notation.grammars import guesses_of, read_play
+from engine.notation.spelling import spell, spell_line, spell_move
+from engine.notation.statements import Line, Misread, Statement, Turn
 from engine.notation.text import plain
 from engine.problems import Illegal
 from engine.table.legal import after_legal, meld_candidates
-from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
+from engine.table.moves import Call, Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
 from engine.table.play import play
 from engine.table.position import Phase, Position
 from engine.table.spreads import fits
@@ -24,6 +25,7 @@ from engine.table.spreads import fits
 _SIC = re.compile(r"(?:(?:^|[ ,]+)sic| *[(\[]sic[)\]])\.?$", re.IGNORECASE)
 LETTERS = {"d": "draw", "t": "take", "m": "meld", "l": "lay", "s": "swap", "x": "discard", "f": "float", "o": "out"}
 _LETTER = re.compile(rf"(?<![^ ,;])(?<!= )(?:([{''.join(LETTERS)}])|t([0-9]{{1,3}}))(?![^ ,;=])", re.IGNORECASE)
+_DREW_AND = re.compile(r"(?i)(?:\w+ )*?(?:draws?|drew) and ")
 _LAST_WORD = re.compile(r"[ ,;]+out$", re.IGNORECASE)
 _MOST_OFFERED = 60
 _MOST_MELDS_TRIED = 200
@@ -45,7 +47,7 @@ def readings(text: str, position: Position) -> list[tuple[Move, ...]]:
     A card on its own at the end is the discard. After other cards it may instead be one more of them, as it is in the
     notation, and then only the rules can tell.
     """
-    text = spelled_out(text).strip(" ,;.")
+    typed, text = plain(text), spelled_out(text).strip(" ,;.")
     body = _LAST_WORD.sub("", text)
     *earlier, last = (part.strip() for part in re.split("[,;]", body))
     texts = [text]
@@ -55,27 +57,43 @@ def readings(text: str, position: Position) -> list[tuple[Move, ...]]:
         texts = [as_discard, text] if after_cards else [as_discard]
     elif not earlier and all(map(_is_card, last.split())):
         raise ArchiveError(f"say what was done with these cards: m {last} is a spread, and l {last} lays them off")
-    found, refusals = [], []
-    for reading in texts:
+    found: list[tuple[Move, ...]] = []
+    refusals = []
+    for reading in (*texts, typed):  # In `queens (s, d, c)` the letters are not shorthand.
         try:
-            found.append(_moves(reading, position))
+            found += _meanings(reading, position) if reading is not typed or not found else []
         except Misread as misread:
-            refusals.append(misread.message)
+            refusals.append(with_guess(misread.message, misread.guesses))
     if not found:
         raise ArchiveError(refusals[0])
-    return found
+    return list(dict.fromkeys(found))
+
+
+def with_guess(message: str, guesses: Sequence[Statement]) -> str:
+    """Return why an entry cannot be read, with what to type if it was the likeliest thing."""
+    is_told = not guesses or "write" in message or "did you mean" in message
+    return message if is_told else f"{message}; perhaps: {spell(guesses[0]).partition(': ')[2]}"
 
 
 def _is_card(text: str) -> bool:
     return card_named(text) is not None or text.lower() in RANK_NAMES
 
 
-def _moves(text: str, position: Position) -> tuple[Move, ...]:
-    turn = read_actions(position.player, text)
-    if not isinstance(turn, Turn):
+def _meanings(text: str, position: Position) -> list[tuple[Move, ...]]:
+    try:
+        says = read_play(position.player, text, position.players)
+    except Misread as misread:
+        match [guess.moves for guess in misread.guesses if isinstance(guess, Turn)]:
+            case [(Draw(drawn), Discard(card)), unseen] if drawn is card and _DREW_AND.match(text):
+                return [unseen]  # Whoever keeps score rarely sees the draw, and this is true either way.
+        raise
+    turns = [guess.moves for guess in guesses_of(says) if isinstance(guess, Turn)]
+    if not turns:
         raise Misread(f"that is not a turn; if {position.player} went out, give the last card, as in: kd out")
-    needs_draw = position.phase is Phase.DRAW and not isinstance(turn.moves[0], Draw | Take)
-    return (Draw(), *turn.moves) if needs_draw else turn.moves
+    is_to_draw = position.phase is Phase.DRAW
+    return [
+        (Draw(), *moves) if is_to_draw and not isinstance(moves[0], Draw | Take | Call) else moves for moves in turns
+    ]
 
 
 def move_completions(position: Position, text: str) -> tuple[int, list[str]]:
@@ -156,10 +174,18 @@ def with_turn(book: Session, stage: Stage, text: str, sic: bool) -> list[str]:
     if not legal:
         return lines_with(possible[0])
     if len(legal) > 1 and not sic:  # With `sic` any cards make a spread, so the rules cannot choose.
-        one, other = (", ".join(map(spell_move, moves)) for moves in legal)
-        raise ArchiveError(f"this could be '{one}' or '{other}'; put x before a discard, or leave out the comma")
+        one, other = (", ".join(map(spell_move, moves)) for moves in legal[:2])
+        is_last_card = isinstance(legal[0][-1], Discard) != isinstance(legal[1][-1], Discard) and "," in text
+        remedy = "put x before a discard, or leave out the comma" if is_last_card else "type the one that you mean"
+        raise ArchiveError(f"this could be '{one}' or '{other}'; {remedy}")
     moves = legal[0]
     after = table_now(book.trial(lines_with(moves)).hands[-1])
     if after and not after.hands[position.seat].size and not isinstance(moves[-1], EndTurn):
         moves = (*moves, EndTurn("out" if after.phase is Phase.OVER else "float"))
-    return lines_with(moves)
+    return in_standard_words(book, lines_with(moves))
+
+
+def in_standard_words(book: Session, lines: list[str]) -> list[str]:
+    """Return a draft whose last line is written as the position settles it."""
+    settled = (line for hand in book.trial(lines).hands[-1:] for line in standard_lines(hand))
+    return [*lines[:-1], next((spell_line(line) for line in settled if line.number == len(lines)), lines[-1])]

@@ -13,12 +13,8 @@ from engine.checker.results import HandResult
 from engine.problems import Code, Problem
 
 
-class Finished(Exception):
-    """Ends the sitting. With `again`, the same people want another game."""
-
-    def __init__(self, *, again: bool = False) -> None:
-        super().__init__()
-        self.again = again
+class Again(Exception):
+    """Ends the sitting, for another game with the same people."""
 
 
 class Sitting:
@@ -49,7 +45,7 @@ class Sitting:
         if stage.question.topic == "turn":
             self.add_play(with_turn(self.book, stage, text, sic))
         else:
-            self.add_play(*answer(stage, text, sic))
+            self.add_play(*answer(stage, text, sic, self.screen))
 
     def add_play(self, lines: list[str], working: str = "") -> None:
         """Saves an entry that is part of the last hand, and the hand's score if that completes it."""

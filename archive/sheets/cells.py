@@ -7,7 +7,7 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-from engine.notation.text import plain
+from engine.notation.text import plain, printable
 
 _BLANK = re.compile(r"|-+|[x/.]|n/?a|nan|null|none|absent|away|sat out|dnp", re.IGNORECASE)
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})?)(?:(?!\2)[.,]0+)?")
@@ -15,6 +15,7 @@ _DECIMAL = re.compile(r"\d{1,12}(?:[.,]\d{0,24})?(?:e[+-]?\d{1,2})?")
 _SUM = re.compile(r"\d{1,6}(?: ?\+ ?\d{1,6})+|=-?\d{1,6}(?: ?[-+] ?\d{1,6})*")
 _SIGNED = re.compile(r"\((.+)\)|- ?(.+)|(.+)-")
 _UNIT = re.compile(r" ?(?:points?|pts?)\.?$")
+_STAR = re.compile(r"^\*+ ?| ?(?:\*+|\(out\)|out)$", re.IGNORECASE)
 _STARTS_LIKE_A_FIGURE = re.compile(r"[-+(=~]? ?\d|\?+$|=[A-Za-z]|#[A-Z]")
 _LARGEST = 99_999_999
 _TAKEN_FOR_SOMETHING_ELSE = re.compile(r"'*(?:\s*[-=+@＝＋－＠].*|[\d\s.,:/%-]+|\d+e\d+|true|false)", re.I | re.DOTALL)
@@ -37,6 +38,11 @@ def is_figure(text: str) -> bool:
     return whole_number(text) is not None
 
 
+def is_starred(text: str) -> bool:
+    """Whether a figure is marked, as in `615*`. In `**615**` it is only bold."""
+    return _STAR.search(_usual(text)) is not None and not text.startswith("**")
+
+
 def is_meant_as_figure(text: str) -> bool:
     """A figure, or something that stands where one should: `?`, `45.5`, `12o` or a formula."""
     return is_figure(text) or _STARTS_LIKE_A_FIGURE.match(_usual(text)) is not None
@@ -44,7 +50,7 @@ def is_meant_as_figure(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def whole_number(text: str) -> int | None:
-    text = _UNIT.sub("", _usual(text).lower())
+    text = _UNIT.sub("", _STAR.sub("", _usual(text).lower()))
     if _SUM.fullmatch(text):
         return sum(int(term) for term in re.findall(r"-?\d+", text.replace(" ", "")))
     negative = _SIGNED.fullmatch(text)
@@ -60,6 +66,8 @@ def whole_number(text: str) -> int | None:
 
 
 def guarded(text: str) -> str:
+    """Return text that neither a spreadsheet nor a terminal will act on."""
+    text = printable(text)
     return f"'{text}" if _TAKEN_FOR_SOMETHING_ELSE.fullmatch(text) else text
 
 

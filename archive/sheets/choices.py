@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from archive.errors import ArchiveError
+
+MOST_ROWS = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +21,18 @@ class Choices:
     blank: str = ""  # absent, zero or unknown
     split: str = ""  # a column's heading, or none, empty-rows or target
     tab: str = ""
+    rows: str = ""  # hands or games
+    game: str = ""  # the one to take from a sheet that names several, or all
     skip_rows: frozenset[int] = frozenset()
+
+
+def row_numbers(text: str) -> frozenset[int]:
+    """Read `7,12-15`. Raises ValueError."""
+    spans = [re.fullmatch(r" *([0-9]{1,7})(?: *- *([0-9]{1,7}))? *", part) for part in text.split(",") if part]
+    rows = [range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0) for span in spans]
+    if not all(rows) or sum(map(len, rows)) > MOST_ROWS:
+        raise ValueError("write the rows' numbers like 7,12-15")
+    return frozenset(number for span in rows for number in span)
 
 
 class SheetError(ArchiveError):

@@ -12,11 +12,12 @@ from itertools import pairwise
 from archive.errors import Advice, Choice
 from archive.sheets.cells import is_blank, is_figure, is_meant_as_figure, whole_number
 from archive.sheets.choices import Choices, Question, SheetError
-from archive.sheets.dates import is_date
+from archive.sheets.dates import is_date, is_serial
 from archive.sheets.grid import column_letter
-from archive.sheets.headings import Role, person_in, role_of, row_label
+from archive.sheets.headings import NEW_GAME, Role, is_rummy, person_in, role_of, row_label
 from archive.sheets.tables import Table
 from archive.store.people import People
+from engine.cards import rank_named
 from engine.notation.keys import NOT_IN_NAMES, name_fault
 from engine.notation.text import fold, plain, tidy_name
 from engine.wording import counted, did_you_mean, listed
@@ -71,16 +72,16 @@ def player_name(text: str) -> str:
 
 
 def columns_of(
-    table: Table, choices: Choices, step: int, people: People, told: list[str], private: list[int]
+    table: Table, choices: Choices, step: int | None, people: People, told: list[str], private: list[int]
 ) -> Columns:
-    """`step` is what every score is a multiple of. The `private` columns are put to no other use."""
+    """`step` is what every score is a multiple of, if this is rummy. The `private` columns have no other use."""
     finder = _Finder(table, choices, step, people, told)
     finder.columns.private = private
     return finder.find()
 
 
 class _Finder:
-    def __init__(self, table: Table, choices: Choices, step: int, people: People, told: list[str]) -> None:
+    def __init__(self, table: Table, choices: Choices, step: int | None, people: People, told: list[str]) -> None:
         self.choices, self.step, self.people, self.told = choices, step, people, told
         width = max(len(row.cells) for row in [*table.rows, *filter(None, [table.heading])])
         self.columns = Columns([table.heading.at(at) if table.heading else "" for at in range(width)])
@@ -97,6 +98,7 @@ class _Finder:
             if heading and fold(heading) == fold(self.choices.split):
                 columns.split = at
         self._roles_by_content()
+        self._roles_by_words()
         columns.seats = self._named_in_rows() or self._named_in_headings()
         for role in (Role.PLAYER, Role.SCORE, Role.TOTAL, *([] if columns.row_for_each_player else [Role.ADJUST])):
             columns.roles.pop(role, None)
@@ -113,9 +115,10 @@ class _Finder:
 
     def _roles_by_content(self) -> None:
         roles = self.columns.roles
-        for at in [*self._free(), *(roles[role] for role in (Role.DAY, Role.SESSION) if role in roles)]:
+        for at in [*self._free(), *(roles[role] for role in (Role.DAY, Role.SESSION, Role.TIME) if role in roles)]:
             cells = self.cells[at][:200]
-            if Role.DATE not in roles and cells and sum(map(is_date, cells)) > len(cells) / 2:
+            dates = sum(is_date(cell) or (at == roles.get(Role.TIME) and is_serial(cell)) for cell in cells)
+            if Role.DATE not in roles and dates > len(cells) / 2:
                 self.columns.roles = roles = {role: column for role, column in roles.items() if column != at}
                 roles[Role.DATE] = at
         if Role.DATE in roles or Role.YEAR not in roles:
@@ -128,7 +131,29 @@ class _Finder:
             if _counts_up(labels) and (has_spare or labels != self.cells[unheaded[0]]):
                 roles[Role.HAND] = unheaded[0]
 
+    def _roles_by_words(self) -> None:
+        """`Game` may say which game was played, and `Result` who won."""
+        roles = self.columns.roles
+        if Role.HAND in roles and self._names_ranks(roles[Role.HAND]):
+            del roles[Role.HAND]
+        names = set(self.cells[roles[Role.GAME]]) if Role.GAME in roles and Role.RULES not in roles else set()
+        is_label = any(re.search(r"\d", name) and not is_rummy(name) for name in names) or any(
+            map(NEW_GAME.match, names)
+        )
+        if names and not is_label and (len(names) == 1 or any(map(is_rummy, names)) or self.step is None):
+            roles.setdefault(Role.PLAYED, roles.pop(Role.GAME))
+        for at, heading in enumerate(self.columns.headings):
+            if fold(heading) in ("result", "outcome") and self.cells[at] and not self._has_figures(at):
+                roles.setdefault(Role.WINNER, at)
+
+    def _names_ranks(self, at: int) -> bool:
+        """Where each hand has its own wild rank, people call the hands `3s`, or `J`."""
+        cells = self.cells[at]
+        return len(set(cells)) > 1 and all(map(rank_named, cells)) and not all(map(is_figure, cells))
+
     def _has_figures(self, at: int) -> bool:
+        if not self.columns.headings[at] and self._names_ranks(at):
+            return False
         return any(is_meant_as_figure(cell) and len(cell) < 30 and not is_date(cell) for cell in self.cells[at])
 
     def _named_in_rows(self) -> list[PlayerColumns]:
@@ -140,7 +165,7 @@ class _Finder:
             role = role_of(numbered[3] or numbered[1]) if numbered else role_of(heading)
             if role is Role.PLAYER and sum(map(is_figure, self.cells[at])) < len(self.cells[at]) / 2:
                 seats.append(PlayerColumns(named_in=at))
-            elif role in (Role.SCORE, Role.TOTAL):
+            elif role in (Role.SCORE, Role.TOTAL) and at != self.columns.roles.get(Role.WINNER):
                 figures.append((at, role))
         scores, totals = ([at for at, role in figures if role is kind] for kind in (Role.SCORE, Role.TOTAL))
         if not seats or not figures:
@@ -199,8 +224,8 @@ class _Finder:
         }
         by_name |= {fold(seat.name): seat for seat in found if seat.name}
         missing = [name for name in names if fold(name) not in by_name]
-        if not missing:
-            return [by_name[fold(name)] for name in names]
+        if not missing or (len(found) > 1 and {fold(seat.name) for seat in found} < set(map(fold, names))):
+            return [by_name[fold(name)] for name in names if name not in missing]
         headed = [seat.name for seat in found if seat.name]
         if len(found) != len(names) or len(missing) < len(names):
             if headed:
@@ -268,7 +293,7 @@ class _Finder:
 
     def _mostly_in_step(self, at: int) -> bool:
         figures = [figure for cell in self.cells[at] if (figure := whole_number(cell)) is not None]
-        return sum(figure % self.step == 0 for figure in figures) >= len(figures) / 2
+        return sum(figure % (self.step or 1) == 0 for figure in figures) >= len(figures) / 2
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import datetime
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from archive.sheets.cells import whole_number
 from archive.sheets.choices import Question, SheetError
@@ -15,7 +16,18 @@ from engine.notation.text import plain
 _NUMERIC = re.compile(r"(?<![\d:])(?<!\d[-/.])(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 # Spreadsheets count days from here. These are the years 1927 to 2099.
 _DAY_ZERO = datetime.date(1899, 12, 30)
-_SERIAL = re.compile(r"([1-6]\d{4}|7[0-2]\d{3})(?:[.,]\d+)?")
+_SERIAL = re.compile(r"([1-6]\d{4}|7[0-2]\d{3})(?:[.,](\d+))?")
+_TIME = re.compile(r"(?<![\d:+])(\d{1,2}):(\d\d)(?::\d\d(?:\.\d+)?)?(?: ?([ap])\.?m)?", re.IGNORECASE)
+MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in (*MONTHS, "Sept"))
+SEASONS = r"spring|summer|autumn|fall|winter|(?:christmas|xmas|new year'?s?)(?: eve| day)?|easter|thanksgiving"
+_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
+_WITHIN_WORDS = re.compile(
+    rf"(?<![^\W_])(?:{_YEAR}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:{_YEAR}|\d\d)|(?:{SEASONS}) '?(?:{_YEAR}|\d\d)"
+    rf"|(?:{_DAY}[- ](?:of )?)?(?:{MONTH})\.?,?[- ](?:{_DAY},? )?{_YEAR})(?!\d)",
+    re.IGNORECASE,
+)
+_WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\W*$")
+_DAWN, _LONGEST_BREAK = datetime.timedelta(hours=6), datetime.timedelta(hours=4)
 
 
 def is_date(text: str) -> bool:
@@ -24,6 +36,26 @@ def is_date(text: str) -> bool:
         return whole_number(text) is None and len(text) < 40 and bool(_numeric(text) or read_date(text).month)
     except ValueError:
         return False
+
+
+def date_in(text: str) -> tuple[str, str]:
+    """Return the date that a title or a name has in it, if any, and the rest of its words."""
+    for found in _WITHIN_WORDS.finditer(text := plain(text)):
+        with suppress(ValueError):
+            if _numeric(found[0]) or read_date(_with_century(found[0])).year:
+                rest = _WEEKDAY.sub("", text[: found.start()]) + " " + text[found.end() :]
+                return found[0], rest.strip(" -,:;|")
+    return "", text
+
+
+def _with_century(text: str) -> str:
+    short = re.fullmatch(rf"({SEASONS}) '?(\d\d)", text, re.IGNORECASE)
+    return f"{short[1]} {_full_year(short[2])}" if short else text
+
+
+def is_serial(text: str) -> bool:
+    """Whether this could be a spreadsheet's count of days."""
+    return _SERIAL.fullmatch(text) is not None
 
 
 def _numeric(text: str) -> re.Match[str] | None:
@@ -49,6 +81,28 @@ def read_dates(places: Mapping[str, str], order: str, told: list[str]) -> dict[s
     return dates
 
 
+def time_in(text: str) -> datetime.timedelta | None:
+    """Return the time of day in a cell."""
+    if (serial := _SERIAL.fullmatch(text)) and serial[2]:
+        return datetime.timedelta(float(f"0.{serial[2]}"))
+    if not (found := _TIME.search(text)):
+        return None
+    hours = int(found[1]) % 12 + 12 * (found[3].lower() == "p") if found[3] else int(found[1])
+    return datetime.timedelta(hours=hours, minutes=int(found[2]))
+
+
+def evenings_of(moments: Iterable[tuple[str, datetime.timedelta]]) -> dict[tuple[str, datetime.timedelta], str]:
+    """Return the date of the evening for each date and time that is after its midnight."""
+    evenings: dict[tuple[str, datetime.timedelta], str] = {}
+    evening, last = "", datetime.datetime.min
+    for date, time in sorted({moment for moment in moments if re.fullmatch(r"\d{4}-\d\d-\d\d", moment[0])}):
+        moment = datetime.datetime.fromisoformat(date) + time
+        evening = evening if time < _DAWN and moment - last <= _LONGEST_BREAK else date
+        evenings |= {(date, time): evening} if evening != date else {}
+        last = moment
+    return evenings
+
+
 def _order_of(numeric: Mapping[str, re.Match[str]], places: Mapping[str, str]) -> str:
     day_first = next((text for text, match in numeric.items() if int(match[1]) > 12), None)
     month_first = next((text for text, match in numeric.items() if int(match[3]) > 12), None)
@@ -72,14 +126,23 @@ def _order_of(numeric: Mapping[str, re.Match[str]], places: Mapping[str, str]) -
 
 
 def _in_full(match: re.Match[str], order: str) -> str:
+    if end := _NUMERIC.search(match.string[match.end() :].lstrip("-")):
+        return f"{_day_in_full(match, order)} to {_day_in_full(end, order)}"
+    return _day_in_full(match, order)
+
+
+def _day_in_full(match: re.Match[str], order: str) -> str:
     day, month = (match[1], match[3]) if order == "day-first" else (match[3], match[1])
-    year = read_date(match[4] if len(match[4]) == 4 else f"'{match[4]}").year
-    return datetime.date(year, int(month), int(day)).isoformat()
+    return datetime.date(_full_year(match[4]), int(month), int(day)).isoformat()
+
+
+def _full_year(digits: str) -> int:
+    return read_date(digits if len(digits) == 4 else f"'{digits}").year
 
 
 def _as_date(text: str) -> str:
     if serial := _SERIAL.fullmatch(text):
         return (_DAY_ZERO + datetime.timedelta(int(serial[1]))).isoformat()
-    number = whole_number(text)
+    text, number = _with_century(text), whole_number(text)
     date = read_date(unicodedata.normalize("NFKC", text) if number is None else str(number))
-    return date.sort_key if date.day or number == date.year else text
+    return date.sort_key if (date.day and not date.last) or number == date.year else text

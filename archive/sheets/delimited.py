@@ -8,14 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 from archive.sheets.cells import is_figure
-from archive.sheets.choices import SheetError
-from archive.sheets.dates import is_date
-from archive.sheets.grid import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Grid, past_limit, rows_of
-from archive.sheets.headings import NEW_GAME, row_label
-from archive.store.files import read_text
+from archive.sheets.choices import MOST_ROWS, SheetError
+from archive.sheets.dates import date_in, is_date
+from archive.sheets.grid import MOST_COLUMNS, Grid, past_limit, rows_of
+from archive.sheets.headings import NEW_GAME, WON, role_of, row_label
+from archive.store.files import TextFile
 from engine.notation.text import LINE_END
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -26,11 +25,11 @@ _RULED = re.compile(r"^(?:```\w*|~~~|[ |+:]*[-=_]{3}[-=_ |+:]*)$", re.MULTILINE)
 _SAMPLE_WIDTH = 2_000
 _WORD = re.compile(r'"[^"]*"|[^ ]+')
 _PHRASE = re.compile(r'"[^"]*"|[^ ]+(?: [^ ]+)*')
+_NAME_AND_FIGURES = re.compile(r"([^\W\d]+(?: [^\W\d]+){0,3}):?((?: +-?\d+\*?){3,})")
 _WIDEST_LINED_UP = 2_000
 
 
-def read_delimited(path: Path) -> Grid:
-    file = read_text(path, MOST_BYTES)
+def read_delimited(file: TextFile) -> Grid:
     text = LINE_END.sub("\n", file.text).replace("\x1a", "").rstrip()
     if text.count("\n") > 10 * MOST_ROWS:
         raise past_limit("rows", MOST_ROWS)
@@ -96,6 +95,8 @@ def spaced_cells(lines: list[str]) -> list[list[str]]:
         raise past_limit("columns", MOST_COLUMNS)
     lines = [re.sub("^ *# ", lambda remark: " " * len(remark[0]), line.replace("\t", "  ")) for line in lines]
     rows = [[line] for line in lines]
+    if by_player := _a_line_for_each_player(lines):
+        return by_player
     words = {at: _WORD.findall(line) for at, line in enumerate(lines) if line.strip() and not _is_caption(line)}
     scored = [at for at, row in words.items() if sum(map(is_figure, row)) >= 2]
     if scored:
@@ -118,12 +119,27 @@ def spaced_cells(lines: list[str]) -> list[list[str]]:
     return rows
 
 
+def _a_line_for_each_player(lines: list[str]) -> list[list[str]] | None:
+    """`Grandpa Joe 10 65 100`, in which a name may have several words."""
+    scored = [line for line in lines if sum(map(is_figure, date_in(line)[1].split())) > 1]
+    named = {line: found for line in scored if (found := _NAME_AND_FIGURES.fullmatch(line.strip()))}
+    if len(scored) < 2 or len(named) < len(scored) or any(row_label(f[1]) or role_of(f[1]) for f in named.values()):
+        return None
+    if sum(bool(line.strip()) for line in lines[: lines.index(scored[0])]) > 1 or "  " in "".join(lines):
+        return None  # It has headings, or is lined up under them.
+    return [[named[line][1], *named[line][2].split()] if line in named else [line] for line in lines]
+
+
 def _is_caption(line: str) -> bool:
     """`Game 2` and `Played 24 Dec 1990` have numbers in them that are not scores."""
     words = line.split()
     figures = sum(map(is_figure, words))
+    if WON.fullmatch(line.strip()) and not figures:
+        return True
     if NEW_GAME.fullmatch(line.strip()):
         return figures == 1
+    if (dated := date_in(line))[0] and not any(map(is_figure, dated[1].split())):
+        return True
     return figures == 2 and len(words) > 2 and is_date(" ".join(words[-3:])) and not any(map(is_date, words))
 
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from archive.errors import Advice, Choice
 from archive.sheets.cells import whole_number
 from archive.sheets.choices import SheetError
-from archive.sheets.games import Figures, SheetHand, totals_after
+from archive.sheets.games import Figures, SheetHand, first_fact, player_meant, totals_after
 from archive.sheets.headings import Role
 from archive.sheets.privacy import extent_of
-from archive.store.people import bare_name
+from archive.sheets.results import winners_named
+from archive.sheets.rulebook import GameRules, Rulebook
 from archive.store.settings import Settings
 from engine import parse, replay
 from engine.checker.results import Replay
@@ -26,11 +26,12 @@ from engine.notation.text import HIDDEN_WORDS
 from engine.privacy.marks import marks_of
 from engine.privacy.wishes import wish_in_name
 from engine.problems import Code
-from engine.rules import Rules, RulesError, rules_named
-from engine.wording import listed
+from engine.rules import Rules
+from engine.table.scoring import leaders
 
 # What a sheet may record although it breaks a rule or does not add up.
 _MAY_STAND = ("Dealer:", "Wild:", "Out:", "Score:", "Total:", "Winner:")
+_OF_A_HAND = (Role.DEALER, Role.WILD, Role.OUT, Role.HAND_WINNER)
 _NO_TARGET = "House: target = none"
 
 
@@ -44,63 +45,51 @@ class Draft:
     doubts: list[str]  # what is odd about it, by the sheet's rows
 
 
-def drafts_of(
-    games: list[list[SheetHand]], source: str, rules: Rules | None, settings: Settings, told: list[str]
-) -> list[Draft]:
-    """`rules` are those that the user named."""
-    rule_sets = [_rules_of(game, rules, settings, told) for game in games]
-    won_at_once = [
-        len(game) == 1
-        and own.target is not None
-        and any((total or 0) >= own.target for total in totals_after(game).values())
-        for game, own in zip(games, rule_sets, strict=True)
-        if not game[0].fact(Role.CHECKED) and game[0].number is None
-    ]
-    only_results = all(len(game) == 1 for game in games) and sum(won_at_once) > len(games) / 2
-    if only_results:
-        told.append("Each row has the final totals of a whole game, and is not a hand")
-    drafts = [_draft(game, source, own, settings, only_results) for game, own in zip(games, rule_sets, strict=True)]
-    if tallies := sum(_NO_TARGET in draft.lines for draft in drafts):
-        told.append(f"Games that run past the target, and so get '{_NO_TARGET}': {tallies:,}")
+def drafts_of(games: list[list[SheetHand]], source: str, rulebook: Rulebook, told: list[str]) -> list[Draft]:
+    drafts = [_draft(game, source, rulebook.of(game, told), rulebook.settings) for game in games]
+    played = [draft.game for draft in drafts]
+    counts = {
+        f"Games that run past the target, and so get '{_NO_TARGET}'": sum(_NO_TARGET in d.lines for d in drafts),
+        "Games that stop short of their end, and whose winner is kept with (sic)": sum(map(_is_won_early, played)),
+        "Games with no winner yet, since only going out wins and the sheet does not say who did": sum(
+            map(_lacks_who_went_out, played)
+        ),
+    }
+    told += [f"{kind}: {count:,}" for kind, count in counts.items() if count]
     return drafts
 
 
-def _first(game: list[SheetHand], role: Role) -> str:
-    return next((hand.facts[role] for hand in game if role in hand.facts), "")
+def _stands_by_sic(played: Replay) -> bool:
+    return any(isinstance(line.says, s.Winner) and line.sic for line in played.record.lines)
 
 
-def _rules_of(game: list[SheetHand], chosen: Rules | None, settings: Settings, told: list[str]) -> Rules:
-    name = _first(game, Role.RULES)
-    try:
-        stated = rules_named(name, settings.rule_sets) if name else None
-    except RulesError as error:
-        if not chosen:
-            raise SheetError(Advice(f"{game[0].place}: {error}; say which to use with ", Choice("rules"))) from None
-        told.append(f"The sheet's rules '{name}' are taken to be {chosen.name}")
-        return chosen
-    if stated and chosen and stated.name != chosen.name:
-        raise SheetError(
-            Advice(
-                f"{game[0].place} is a game of {stated.name}, not {chosen.name}; leave out ",
-                Choice("rules"),
-                " to go by the sheet",
-            )
-        )
-    if rules := stated or chosen or settings.rule_sets.get(settings.default_rules or ""):
-        return rules
-    raise SheetError(
-        Advice("say which game this is with ", Choice("rules"), f"; the choices are {listed(settings.rule_sets)}")
-    )
+def _is_won_early(played: Replay) -> bool:
+    return bool(_stands_by_sic(played) and played.rules and played.winners == leaders(played.rules, played.totals))
 
 
-def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings, only_result: bool) -> Draft:
-    header = list(_header(game, source, rules))
-    body = list(_result(game[0]) if only_result else _hands(game))
-    played = _replayed(header + body, settings)
-    if _runs_past_target(played, is_export=bool(game[0].fact(Role.CHECKED))):
-        header.insert(-1, _NO_TARGET)
-        played = _replayed(header + body, settings)
+def _lacks_who_went_out(played: Replay) -> bool:
+    rules, last = played.rules, played.hands[-1:]
+    if not rules or rules.win != "going-out" or played.winners or any(hand.out or hand.nobody_out for hand in last):
+        return False
+    return rules.target is not None and any((total or 0) >= rules.target for total in played.totals.values())
+
+
+def _draft(game: list[SheetHand], source: str, played_by: GameRules, settings: Settings) -> Draft:
+    rules, winners = played_by.rules, winners_named(game, played_by.rules)
+    shared = ["tie = shared"] if len(winners) > 1 and rules.tie != "shared" else []
+    header = list(_header(game, source, rules, [*played_by.house, *shared]))
+    body = list(_result(game[0]) if game[0].is_result else _hands(game))
+    if stated := game[-1].winner:
+        body += [*[""] * (not game[0].is_result), spell(s.Winner(winners)) if winners else f"# winner: {stated}"]
+    body += _notes(game[0]) if game[0].is_result else []
     lines = header + body
+    played = _replayed(lines, settings)
+    if past_end := next((problem.line for problem in played.problems if problem.code is Code.GAME_OVER), None):
+        if rules.hands or rules.win == "going-out":
+            lines[past_end - 1] = lines[past_end - 1].replace("  #", " (sic)  #", 1)
+        else:
+            lines.insert(len(header) - 1, _NO_TARGET)
+        played = _replayed(lines, settings)
     if not played.valid:
         lines = _let_stand(lines, settings)
         played = _replayed(lines, settings)
@@ -118,8 +107,12 @@ def _draft(game: list[SheetHand], source: str, rules: Rules, settings: Settings,
         f"{hand.place}: cannot make out '{unread}', which is kept as a remark"
         for hand in game
         for unread in _facts(hand)[1]
-        if not unread.startswith(Role.WINNER)
+        if not unread.startswith(Role.HAND_WINNER)
     ]
+    if stated and not winners:
+        doubts.append(f"{game[-1].place}: the winner '{stated}' is none of the players, and is kept only as a remark")
+    elif _stands_by_sic(played) and not _is_won_early(played):
+        doubts.append(f"{game[-1].place}: the totals do not make {stated} the winner (kept as written)")
     marks = marks_of(played.record)
     if marks.extent == "no":
         doubts.append(f"the game at {game[0].place} gets 'Publish: no', so it is kept off the site")
@@ -138,37 +131,24 @@ def _let_stand(lines: list[str], settings: Settings) -> list[str]:
     return [excused[at] if at + 1 in needed else line for at, line in enumerate(lines)]
 
 
-def _runs_past_target(played: Replay, *, is_export: bool) -> bool:
-    rules = played.rules
-    if any(problem.code is Code.GAME_OVER for problem in played.problems):
-        return True
-    if is_export or rules is None or rules.target is None or rules.win != "going-out":
-        return False
-    # Where only going out wins and the sheet does not say who did, the replay cannot see that the game was over.
-    outs_unknown = (hand for hand in played.hands[:-1] if not hand.out and not hand.nobody_out)
-    return any((total or 0) >= rules.target for hand in outs_unknown for total in hand.totals.values())
-
-
-def _header(game: list[SheetHand], source: str, rules: Rules) -> Iterator[str]:
+def _header(game: list[SheetHand], source: str, rules: Rules, house: list[str]) -> Iterator[str]:
     fields = {
-        "Title": _first(game, Role.TITLE),
-        "Date": _first(game, Role.WRITTEN_DATE) or _first(game, Role.DATE),
-        "Place": _first(game, Role.PLACE),
+        "Title": first_fact(game, Role.TITLE),
+        "Date": first_fact(game, Role.WRITTEN_DATE) or first_fact(game, Role.DATE),
+        "Place": first_fact(game, Role.PLACE),
         "Source": source,
         "Rules": rules.name,
-        "House": _first(game, Role.HOUSE),
     }
     yield from (spell(s.Field(key, _as_text(text))) for key, text in fields.items() if text)
+    yield from (spell(s.Field("House", _as_text(text))) for text in house)
     if extent := "no" if wish_in_name(Path(source).stem) else extent_of(game):
         yield f"Publish: {extent}"
     yield spell(s.Players(tuple(game[0].players)))
 
 
 def _result(row: SheetHand) -> Iterator[str]:
-    yield from ("", f"# {'; '.join([row.place, *row.remarks])}", _figures("Total", totals_after([row])))
-    if winner := _player(row.fact(Role.WINNER), row.players):
-        yield spell(s.Winner(winner))
-    yield from _notes(row)
+    of_a_hand = [f"{role}: {row.facts[role]}" for role in _OF_A_HAND if role in row.facts]
+    yield from ("", f"# {'; '.join([row.place, *of_a_hand, *row.remarks])}", _figures("Total", totals_after([row])))
 
 
 def _notes(hand: SheetHand) -> Iterator[str]:
@@ -212,25 +192,14 @@ def _figures(key: Literal["Score", "Total", "Adjust"], figures: Figures) -> str:
 def _facts(hand: SheetHand) -> tuple[list[str], list[str]]:
     """The lines for the dealer, the wild rank and who went out, and remarks for those that cannot be made out."""
     said: dict[Role, s.Statement] = {}
-    if dealer := _player(hand.fact(Role.DEALER), hand.players):
+    if dealer := player_meant(hand.fact(Role.DEALER), hand.players):
         said[Role.DEALER] = s.Dealer(dealer)
     with suppress(s.Misread):
         said[Role.WILD] = READERS["wild"](str(whole_number(hand.fact(Role.WILD)) or hand.fact(Role.WILD)))
-    if (out := _player(hand.fact(Role.OUT), hand.players)) or hand.fact(Role.OUT).lower() in (*NOBODY, "none"):
+    if (out := player_meant(hand.fact(Role.OUT), hand.players)) or hand.fact(Role.OUT).lower() in (*NOBODY, "none"):
         said[Role.OUT] = s.Out(out)
-    unread = [
-        role for role in (Role.DEALER, Role.WILD, Role.OUT, Role.WINNER) if role in hand.facts and role not in said
-    ]
+    unread = [role for role in _OF_A_HAND if role in hand.facts and role not in said]
     return [spell(statement) for statement in said.values()], [f"{role}: {hand.facts[role]}" for role in unread]
-
-
-def _player(text: str, players: list[str]) -> str | None:
-    """The player with this name, or the only one whose name starts so."""
-    key = bare_name(text)
-    matches = [p for p in players if bare_name(p) == key] or [
-        p for p in players if key and bare_name(p).startswith(key)
-    ]
-    return matches[0] if len(matches) == 1 else None
 
 
 def _as_text(text: str) -> str:

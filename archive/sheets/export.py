@@ -73,6 +73,6 @@ def _game_rows(game: GameSummary) -> Iterator[_Cells]:
             guarded(player),
             game.totals[player],
             *counts,
-            guarded(game.winner or ""),
+            guarded(", ".join(game.winners)),
             "yes" if game.valid else "no",
         )

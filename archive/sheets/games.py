@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from archive.errors import Advice, Choice
 from archive.sheets.choices import Choices, Question, SheetError
-from archive.sheets.columns import Columns
 from archive.sheets.grid import past_limit
 from archive.sheets.headings import Role
-from archive.store.people import slip_for
+from archive.store.people import bare_name, slip_for
 from engine.notation.text import fold
+from engine.rules import Rules
+from engine.table.scoring import leaders
 from engine.wording import counted, listed
 
 # None is a figure that nobody knows. Whoever sat out has no entry.
 Figures = dict[str, int | None]
 MOST_PLAYERS = 500
 _KEYS = (Role.SESSION, Role.GAME, Role.OTHER)
-_OF_A_PLAYER = (Role.OUT, Role.DEALER, Role.WINNER)
-_YES, _NO = ("yes", "y", "x", "true", "1", "✓", "✔", "*", "out", "won"), ("no", "n", "false", "0")
+_OF_A_PLAYER = (Role.OUT, Role.DEALER, Role.WINNER, Role.HAND_WINNER)
+TICKS = ("yes", "y", "x", "true", "1", "✓", "✔", "*", "out", "won", "win", "w", "winner")
+_NO = ("no", "n", "false", "0", "lost", "loss", "lose", "l", "loser")
 WAYS = ("none", "empty-rows", "target")
 _FEWEST_RISES = 6
 
@@ -46,6 +48,10 @@ class SheetHand:
     after_gap: bool = False
     after_heading: bool = False
     starts_late: bool = False  # whether earlier hands of its game are missing
+    seats: list[str] = field(default_factory=list)  # the names that head its table's columns
+    titled: Rules | None = None  # the rules that a title above it names
+    winner: str = ""  # of the game that ends with it, as the sheet has that
+    is_result: bool = False  # whether it is a whole game
 
     @property
     def players(self) -> list[str]:
@@ -53,6 +59,21 @@ class SheetHand:
 
     def fact(self, role: Role) -> str:
         return self.facts.get(role, "")
+
+
+RulesOf = Callable[[SheetHand], Rules | None]
+
+
+def first_fact(game: Sequence[SheetHand], role: Role) -> str:
+    return next((hand.facts[role] for hand in game if role in hand.facts), "")
+
+
+def player_meant(text: str, players: Sequence[str]) -> str | None:
+    """Return the player with this name, or the only one whose name starts so."""
+    key = bare_name(text)
+    matches = [player for player in players if bare_name(player) == key]
+    matches = matches or [player for player in players if key and bare_name(player).startswith(key)]
+    return matches[0] if len(matches) == 1 else None
 
 
 def totals_after(hands: Iterable[SheetHand], before: Figures | None = None) -> Figures:
@@ -80,7 +101,7 @@ def fill_down(hands: list[SheetHand], told: list[str]) -> None:
         hands[0].facts = {key: fact for key, fact in hands[1].facts.items() if key in _KEYS} | hands[0].facts
     for above, hand in pairwise(hands):
         is_new = any(hand.fact(key) not in ("", above.fact(key)) for key in _KEYS)
-        for role in (*_KEYS, Role.DATE):
+        for role in (*_KEYS, Role.DATE, Role.PLAYED):
             # Where every other row has its date, a game without one is undated.
             if (
                 role not in hand.facts
@@ -132,7 +153,7 @@ def joined(rows: list[SheetHand]) -> list[SheetHand]:
     if any(row.number is not None for row in rows):
         for above, row in pairwise(rows):
             row.number = above.number if row.number is None else row.number
-    keys = [(*(row.fact(role) for role in (*_KEYS, Role.DATE)), row.number) for row in rows]
+    keys = [(*(row.fact(role) for role in (*_KEYS, Role.DATE, Role.PLAYED)), row.number) for row in rows]
     seats = [(key, row.players[0]) for key, row in zip(keys, rows, strict=True)]
     hands: dict[Hashable, SheetHand] = {}
     seen: Counter[Hashable] = Counter()
@@ -158,7 +179,7 @@ def joined(rows: list[SheetHand]) -> list[SheetHand]:
 def _note_marks(row: SheetHand, player: str) -> None:
     """A tick in a player's row stands for their name."""
     for role in _OF_A_PLAYER:
-        if fold(row.fact(role)) in _YES:
+        if fold(row.fact(role)) in TICKS:
             row.facts[role] = player
         elif fold(row.fact(role)) in _NO:
             del row.facts[role]
@@ -168,7 +189,9 @@ def _join(hand: SheetHand, row: SheetHand) -> None:
     hand.scores |= row.scores
     hand.totals |= row.totals
     hand.adjustments |= row.adjustments
-    hand.facts = row.facts | hand.facts
+    winners = dict.fromkeys(filter(None, (hand.fact(Role.WINNER), row.fact(Role.WINNER))))
+    hand.facts = row.facts | hand.facts | ({Role.WINNER: ", ".join(winners)} if winners else {})
+    hand.winner = hand.winner or row.winner
     hand.notes += [note for note in row.notes if note not in hand.notes]
     hand.remarks += [f"{row.players[0]}'s {remark}" for remark in row.remarks if remark not in hand.remarks]
     hand.totals_rows += row.totals_rows
@@ -184,6 +207,8 @@ def seat_players(game: list[SheetHand], everyone: list[str], choices: Choices) -
         raise SheetError(f"only {everyone[0]} has scores, and a game needs at least two players")
     in_game = list(dict.fromkeys(player for hand in game for player in hand.players))
     seats = in_game if len(in_game) > 1 else everyone
+    order = {fold(name): at for at, name in enumerate(dict.fromkeys(choices.players or game[0].seats))}
+    everyone = sorted(dict.fromkeys([*in_game, *seats]), key=lambda player: order.get(fold(player), len(order)))
     totals: Figures = {}
     for hand in game:
         if len(hand.players) < 2 and not choices.blank:
@@ -203,10 +228,10 @@ def seat_players(game: list[SheetHand], everyone: list[str], choices: Choices) -
         hand.totals = {player: hand.totals[player] for player in everyone if player in hand.totals}
 
 
-def seating_order(hands: list[SheetHand], columns: Columns, choices: Choices) -> list[str]:
-    """That which was chosen, or else of the columns, or else of arrival."""
+def everyone_in(hands: list[SheetHand], choices: Choices) -> list[str]:
+    """In the order that was chosen, or else of the columns, or else of arrival."""
     present = {fold(player): player for hand in hands for player in hand.players}
-    order = [fold(seat.name) for seat in columns.seats if seat.name]
+    order = list(dict.fromkeys(fold(name) for hand in hands for name in hand.seats))
     if not order and choices.players:
         order = [fold(name) for name in choices.players]
         if strangers := [player for key, player in present.items() if key not in order]:
@@ -223,19 +248,30 @@ class _Break(NamedTuple):
     night: Role | None = None
 
 
-def games_of(hands: list[SheetHand], choices: Choices, target: int | None, told: list[str]) -> list[list[SheetHand]]:
+def games_of(hands: list[SheetHand], choices: Choices, rules_of: RulesOf, told: list[str]) -> list[list[SheetHand]]:
     hands = _in_order(hands, choices.split, told)
     games = [[hands[0]]]
     totals = totals_after(hands[:1])
     reasons = {}
+    counts_each_game = any(hand.number == 1 for hand in hands[1:])
+    cut_by_count = []
     for at, (last, hand) in enumerate(pairwise(hands), 1):
-        is_won = target is not None and any(total is not None and total >= target for total in totals.values())
+        rules = rules_of(games[-1][0])
+        is_full = rules is not None and _has_all_hands(games[-1], totals, rules)
+        is_won = is_full or (rules is not None and _has_reached_target(last, totals, rules))
         restarts = bool(hand.scores) or _nearer_to_zero(hand.totals, totals)
-        if choices.split:
+        if fold(last.fact(Role.PLAYED)) != fold(hand.fact(Role.PLAYED)):
+            reason = "another game is played"
+        elif choices.split:
             reason = _as_chosen(choices.split, last, hand, is_won and restarts)
+        elif counts_each_game and _runs_on(last, hand) and last.fact(Role.GAME) == hand.fact(Role.GAME):
+            reason = ""
         else:
             reason, by = _by_keys(last, hand)
             reason = reason or _by_layout(hands, at, totals, is_won and restarts)
+            if rules and is_full and restarts and not reason:
+                reason = f"the last one has had its {counted(rules.hands or 0, 'hand')}"
+                cut_by_count.append((len(games), rules.hands or 0))
             if by and not restarts and hand.number != 1:
                 raise Question(
                     f"In {hand.place} {reason}, but the totals seem to run on",
@@ -251,6 +287,11 @@ def games_of(hands: list[SheetHand], choices: Choices, target: int | None, told:
             games.append([])
         games[-1].append(hand)
         totals = totals_after([hand], None if reason else totals)
+    for at, count in cut_by_count:
+        if len(games[at]) < count:
+            whole = next((role.value for role in (Role.GAME, Role.DATE) if role in hands[0].facts), "none")
+            answers = {"target": "a new game starts there", whole: "the same game went on"}
+            raise Question(f"The rows go on past {counted(count, 'hand')}, in {games[at][0].place}", "split", answers)
     if reasons:
         told.append(f"A new game starts where {listed(reasons, 'or')}")
     if not choices.split and (
@@ -264,6 +305,17 @@ def games_of(hands: list[SheetHand], choices: Choices, target: int | None, told:
             )
         )
     return games
+
+
+def _has_reached_target(last: SheetHand, totals: Figures, rules: Rules) -> bool:
+    out = player_meant(last.fact(Role.OUT), last.players) if rules.win == "going-out" else None
+    reached = [player for player, total in totals.items() if total is not None and total >= (rules.target or 0)]
+    return rules.target is not None and (out in reached if out else bool(reached))
+
+
+def _has_all_hands(game: list[SheetHand], totals: Figures, rules: Rules) -> bool:
+    is_tied = rules.tie == "play-on" and len(leaders(rules, totals)) > 1
+    return rules.hands is not None and len(game) >= rules.hands and not is_tied
 
 
 def _in_order(hands: list[SheetHand], split: str, told: list[str]) -> list[SheetHand]:
@@ -292,7 +344,7 @@ def _as_chosen(split: str, last: SheetHand, hand: SheetHand, is_over: bool) -> s
     if split == "empty-rows":
         return "there is an empty row" if hand.after_gap else ""
     if split == "target":
-        return "someone has reached the target" if is_over else ""
+        return "the last one has been won" if is_over else ""
     role = next((role for role in (Role.DATE, Role.SESSION, Role.GAME) if role == split), Role.OTHER)
     return f"the {split} changes" if split != "none" and last.fact(role) != hand.fact(role) else ""
 
@@ -308,7 +360,7 @@ def _by_keys(last: SheetHand, hand: SheetHand) -> _Break:
         return _Break("the hands' numbers start again")
     # A numbered game may last past midnight, though every night may have its own game 1.
     game = "" if Role.GAME in hand.inherited else hand.fact(Role.GAME)
-    if game and (_runs_on(last, hand) or (game != "1" and hand.number is None)):
+    if game and (_runs_on(last, hand) or (game != "1" and hand.number is None and not game.isalpha())):
         return _Break("")
     night = next((role for role in (Role.SESSION, Role.DATE) if last.fact(role) != hand.fact(role)), None)
     return _Break(f"the {night} changes" if night else "", night)
@@ -322,6 +374,8 @@ def _by_layout(hands: list[SheetHand], at: int, totals: Figures, is_over: bool) 
         return "there is a new heading"
     if last.totals_rows and not _totals_run_on(hands, at, totals):
         return "a totals row ends the last one"
+    if (last.winner and not hand.winner) or (is_over and Role.WINNER in last.facts and Role.WINNER not in hand.facts):
+        return "the last one's winner is named"
     if is_over and hand.number is None and (hand.after_gap or not hand.scores):
         return "the last one has been won, and the sheet starts afresh"
     return ""
@@ -362,6 +416,7 @@ def find_unlabelled_totals(hands: list[SheetHand], told: list[str]) -> None:
         row = hands.pop()
         hands[-1].totals_rows += [(row.place, row.scores), *row.totals_rows]
         hands[-1].remarks += [*row.notes, *row.remarks]
+        hands[-1].winner = row.winner or row.fact(Role.WINNER) or hands[-1].winner
         told.append(f"{row.place.capitalize()} adds up the rows above it, so it is not a hand; if it is one, number it")
 
 
@@ -398,8 +453,7 @@ def drop_opening_zeros(game: list[SheetHand], told: list[str]) -> None:
         del game[0]
 
 
-def ask_if_running_totals(games: list[list[SheetHand]], target: int | None, warnings: list[str]) -> None:
-    """Scores go up and down. Figures that nearly always rise are more likely to be totals."""
+def _rises_and_falls(games: list[list[SheetHand]]) -> tuple[int, int]:
     steps = [
         after - before
         for game in games
@@ -407,14 +461,25 @@ def ask_if_running_totals(games: list[list[SheetHand]], target: int | None, warn
         for player, after in other.scores.items()
         if after is not None and (before := one.scores.get(player)) is not None
     ]
+    return sum(step > 0 for step in steps), sum(step < 0 for step in steps)
+
+
+def nearly_always_rise(games: list[list[SheetHand]]) -> bool:
+    rises, falls = _rises_and_falls(games)
+    return falls <= rises / 5 and rises >= _FEWEST_RISES - 2
+
+
+def ask_if_running_totals(games: list[list[SheetHand]], target: int | None, warnings: list[str]) -> None:
+    """Scores go up and down. Figures that nearly always rise are more likely to be totals."""
     if any(hand.totals for game in games for hand in game) or any(_has_sum(game) for game in games):
         return
-    rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
+    rises, falls = _rises_and_falls(games)
     highest = max((score or 0 for game in games for hand in game for score in hand.scores.values()), default=0)
     reaches = highest / (target or 500)
-    if falls > rises / 5 or rises < _FEWEST_RISES - 2 * (reaches >= 1):
+    never_fall = not falls and rises >= _FEWEST_RISES - 2 and sum(len(game) - 1 for game in games) > 2
+    if not never_fall and (falls > rises / 5 or rises < _FEWEST_RISES - 2 * (reaches >= 1)):
         return
-    if reaches >= 0.5 or rises >= 2 * _FEWEST_RISES:
+    if never_fall or reaches >= 0.5 or rises >= 2 * _FEWEST_RISES:
         raise Question(
             "The figures nearly always rise from one hand to the next",
             "figures",

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from archive.sheets.cells import unguarded
-from archive.sheets.choices import SheetError
+from archive.sheets.choices import MOST_ROWS, SheetError
+from engine.notation.dates import MONTHS
 
 MOST_BYTES = 10_000_000
-MOST_ROWS = 100_000
 MOST_COLUMNS = 200
 MOST_CELLS = 2_000_000
 LONGEST_CELL = 5_000
 
+_FEWEST_DAYS = 5_500  # Counted from a spreadsheet's first day, this is in 1915.
+_ESCAPED_BY_EXCEL = re.compile("_x00[01][0-9A-Fa-f]_")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -27,6 +30,7 @@ class Row(NamedTuple):
     after_gap: bool = False
     turned: bool = False  # whether this was a column, in a sheet with its players down the side
     hidden: frozenset[int] = frozenset()  # the cells that a workbook does not show
+    called: str = "row"
 
     def at(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -41,7 +45,7 @@ class Row(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"column {column_letter(self.number - 1)}" if self.turned else f"row {self.number}"
+        return f"column {column_letter(self.number - 1)}" if self.turned else f"{self.called} {self.number}"
 
 
 class Grid(NamedTuple):
@@ -50,7 +54,8 @@ class Grid(NamedTuple):
     separator: str = ""
     tab: str = ""
     is_hidden: bool = False
-    note: str = ""  # on its encoding
+    note: str = ""  # on its encoding, or what was left out
+    is_of_games: bool = False  # whether it is known to be headings and then a row for each game
 
 
 def column_letter(index: int) -> str:
@@ -82,10 +87,44 @@ def rows_of(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     return rows
 
 
+def tab_grid(
+    name: str,
+    lines: Iterable[tuple[int, Sequence[str]]],
+    hidden_rows: Container[int],
+    hidden_columns: Iterable[int],
+    *,
+    is_hidden: bool,
+) -> Grid:
+    """Return a workbook's tab. Rows count from 1, and columns from 0."""
+    columns, everything = frozenset(hidden_columns), frozenset(range(MOST_COLUMNS))
+    rows = [row._replace(hidden=everything if row.number in hidden_rows else columns) for row in rows_of(lines)]
+    return Grid(rows, f"the workbook's tab '{name}'", tab=name, is_hidden=is_hidden)
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float) and abs(value) < 1e15:
+        # Never three decimals, which would pass for thousands.
+        return str(round(value)) if abs(value - round(value)) < 1e-6 else f"{value:.6f}"
+    return "" if value is None else str(value)
+
+
+def date_text(moment: datetime.datetime, shown: Container[str], day_zero: datetime.datetime) -> str:
+    """Return as much of a date as its cell shows, by the letters `d`, `m` and `y`."""
+    days = (moment - day_zero) / datetime.timedelta(days=1)
+    if days < _FEWEST_DAYS:
+        return cell_text(days)  # A year or a score, typed into a cell that was meant for dates.
+    month = MONTHS[moment.month - 1]
+    if "y" in shown and "d" not in shown:
+        return f"{month} {moment.year}" if "m" in shown else str(moment.year)
+    if "m" in shown and "y" not in shown:
+        return f"{moment.day} {month}" if "d" in shown else month
+    return moment.isoformat(" ", "minutes").removesuffix(" 00:00")
+
+
 def _tidy(cell: str) -> str:
     if not cell or (cell.isascii() and cell.isalnum()):
         return cell
-    cell = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))
+    cell = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", _ESCAPED_BY_EXCEL.sub(" ", cell)).split()))
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else unguarded(cell)
 
 

@@ -15,6 +15,19 @@ _OF_A_PERSON = re.compile(
     r"|(?P<what_first>total|score|points)[ _:(-]+(?P<name_last>.+?)\)?",
     re.IGNORECASE,
 )
+_PLACES = (
+    "winner|winning|win|w|1st|first",
+    "loser|losing|lose|l|2nd|second|runner up",
+    "3rd|third",
+    "4th|fourth",
+    "5th",
+    "6th",
+)
+_OUTCOME = re.compile(
+    rf"(?P<score_first>{_POINTS} (?:of )?)?(?P<place>(?P<short>win|lose|w|l)|{'|'.join(_PLACES)})(?:['’]?s)?"
+    rf"(?: place| player| name)? ?(?P<number>[1-9])? ?(?P<score>{_POINTS}|total)?"
+)
+WON = re.compile(r"(?:winner|won by)\W+(.+)|(.+?) (?:wins|won)(?:,? \d+-\d+)?\W*", re.IGNORECASE)
 NEW_GAME = re.compile(r"(?:new |next )?(?:game|match|session)\b ?#?\d*\b.*", re.IGNORECASE)
 _TOTALS_ROW = re.compile(
     r"(?:(?:game|hand|round) (?:\d+ )?|grand |running |end |sub ?)?(?:totals?|tot|sum|final|summe|gesamt|totaal|totale)"
@@ -29,10 +42,12 @@ _ADJUSTING_ROW = re.compile(r"adjust(?:ment)?|penalty|bonus|correction|(?:carrie
 
 class Role(StrEnum):
     GAME = "game"
+    PLAYED = "game played"
     SESSION = "session"
     HAND = "hand"
     DATE = "date"
     WRITTEN_DATE = "date as written"
+    TIME = "time"
     YEAR = "year"
     MONTH = "month"
     DAY = "day"
@@ -44,6 +59,9 @@ class Role(StrEnum):
     DEALER = "dealer"
     OUT = "who went out"
     WINNER = "winner"
+    GAME_WINNER = "game winner"
+    HAND_WINNER = "winner of the hand"
+    LOWEST = "lowest wins"
     NOTE = "note"
     TITLE = "title"
     PLACE = "place"
@@ -55,14 +73,16 @@ class Role(StrEnum):
 
 _HEADINGS = {
     Role.GAME: rf"(?:game|match|spiel|partie|partida){_NUMBER}",
+    Role.PLAYED: r"game (?:played|name|type|title)|(?:name|type|kind) of game|card game|board ?game",
     Role.SESSION: rf"(?:session|night|game night|evening|sitting){_NUMBER}",
     Role.HAND: rf"(?:hand|round|rnd|rd|deal|runde|ronde|ronda|manche|mano){_NUMBER}|#|no|nr|num|number",
     Role.DATE: r"(?:game )?date(?: played| ?time)?|when|played(?: on| at)?|timestamp|datum|fecha",
     Role.WRITTEN_DATE: "date as written",
+    Role.TIME: r"(?:start )?time|start(?:ed)?|time played",
     Role.YEAR: "year",
     Role.MONTH: "month",
     Role.DAY: "day",
-    Role.PLAYER: r"(?:players?(?: ?name)?|names?|who|person|spieler|joueur|jugador)",
+    Role.PLAYER: r"(?:players?(?: ?name)?|names?|team|pair|couple|who|person|spieler|joueur|jugador)",
     Role.SCORE: rf"(?:(?:hand|round|net) ?)?{_POINTS}(?: this (?:hand|round)| scored)?|result",
     Role.TOTAL: rf"(?:running |final |grand |game |sub ?)?(?:totals?|tot|sum|running|cumulative|cum|final)"
     rf"(?: ?{_POINTS})?|{_POINTS} total|(?:total )?so far|summe|gesamt",
@@ -70,16 +90,19 @@ _HEADINGS = {
     Role.WILD: r"wilds?(?: ?(?:cards?|rank))?",
     Role.DEALER: "dealer|dealt(?: by)?|who dealt",
     Role.OUT: r"(?:who )?(?:went |goes )?out(?: first)?",
-    Role.WINNER: r"(?:(?:hand|round|game) )?winner|won(?: by)?|who won",
+    Role.WINNER: r"winners?|won(?: by)?|who won|victor|sieger|gewinner|gagnant|ganador",
+    Role.GAME_WINNER: r"(?:game|match|overall) winner",
+    Role.HAND_WINNER: r"(?:hand|round) winner",
+    Role.LOWEST: "lowest wins",
     Role.NOTE: "notes?|comments?|remarks?|memo",
     Role.TITLE: "title|occasion|event",
     Role.PLACE: "place|where|location|venue",
     Role.RULES: "rules|rule ?set|variant",
     Role.HOUSE: "house(?: rules)?",
     Role.CHECKED: "checked",
-    Role.OTHER: r"(?:row |player )?id|row|index|unnamed \d+|time|start|end|duration|minutes|mins|week|weekday|diff"
+    Role.OTHER: r"(?:row |player )?id|row|index|unnamed \d+|end|duration|minutes|mins|week|weekday|diff"
     r"|difference|lead|leader|margin|average|avg|mean|rank|position|seat|cards(?: dealt| left)?|turns|hands|target"
-    r"|times out|valid|check",
+    r"|times out|valid|check|wins|losses|games(?: played| won)?",
 }
 
 
@@ -91,6 +114,15 @@ def _words(text: str) -> str:
 def role_of(heading: str) -> Role | None:
     words = _words(re.sub(r"(?<=\w) ?[(\[].*", "", heading))
     return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
+
+
+def outcome_in(heading: str) -> tuple[int, bool] | None:
+    """Return the place that a heading such as `Loser` or `2nd score` is of, and whether it is the score's column."""
+    found = _OUTCOME.fullmatch(_words(heading))
+    if not found or (found["short"] and not (found["score"] or found["score_first"])):
+        return None
+    place = next(place for place, pattern in enumerate(_PLACES, 1) if re.fullmatch(pattern, found["place"]))
+    return place + int(found["number"] or 1) - 1, bool(found["score"] or found["score_first"])
 
 
 def person_in(heading: str) -> tuple[str, Role | None]:
@@ -105,3 +137,8 @@ def row_label(text: str) -> str | None:
     """`total`, `summary` or `adjust` for the label of a row that is not a hand."""
     kinds = (("total", _TOTALS_ROW), ("summary", _SUMMARY_ROW), ("adjust", _ADJUSTING_ROW))
     return next((kind for kind, pattern in kinds if pattern.fullmatch(_words(text))), None)
+
+
+def is_rummy(name: str) -> bool:
+    """Whether a game's name says that it is some kind of rummy."""
+    return re.search(r"\b(?:rummy|rum|romme|rami|hillbilly|dirty dora)\b", _words(name)) is not None

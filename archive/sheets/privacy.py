@@ -21,7 +21,7 @@ _ASKS_TO_PUBLISH = re.compile(
 _TICKS = ("yes", "y", "x", "true", "1", "✓", "✔")
 _YES = (*_TICKS, "ok", "public", "publish", "share", "shared")
 _NO = ("no", "n", "false", "0", "public", "none")
-_WORDS = (None, Role.NOTE, Role.TITLE, Role.PLACE, Role.OTHER, Role.WILD, Role.DEALER, Role.OUT, Role.WINNER)
+_WORDS = (None, Role.NOTE, Role.TITLE, Role.PLACE, Role.OTHER, Role.WILD, Role.DEALER, Role.OUT, Role.WINNER, Role.TIME)
 _MOST_LISTED = 12
 
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from archive.errors import Advice, Choice
-from archive.sheets.cells import is_blank, is_figure, is_illegible, is_meant_as_figure, whole_number
+from archive.sheets.cells import is_blank, is_figure, is_illegible, is_meant_as_figure, is_starred, whole_number
 from archive.sheets.choices import Choices, SheetError
 from archive.sheets.columns import Columns, PlayerColumns, player_name
-from archive.sheets.dates import is_date
-from archive.sheets.games import Figures, SheetHand
+from archive.sheets.dates import date_in, is_date
+from archive.sheets.games import TICKS, Figures, SheetHand, player_meant
 from archive.sheets.grid import Row
-from archive.sheets.headings import NEW_GAME, Role, role_of, row_label
+from archive.sheets.headings import NEW_GAME, WON, Role, role_of, row_label
 from archive.sheets.privacy import SheetPrivacy
 from archive.sheets.tables import Table
 from engine.notation.dates import MONTHS
@@ -20,9 +21,11 @@ from engine.wording import counted
 
 _NUMBERED = re.compile(r"\D*?(\d{1,6})\D*")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|-?[Ii]nf(?:inity)?")
+_STARS = {"out": Role.OUT, "deal": Role.DEALER, "w[io]n": Role.WINNER}
+_STAR_KEY = re.compile(r"(?:^|\()\* ?=? ?[^\W\d].*")
 _DITTO = ('"', "''", "〃", "ditto", "same")
 _NOT_FACTS = (Role.HAND, Role.NOTE, Role.ADJUST, Role.YEAR, Role.MONTH, Role.DAY)
-_NAMES = (Role.DEALER, Role.OUT, Role.WINNER)
+_NAMES = (Role.DEALER, Role.OUT, Role.WINNER, Role.GAME_WINNER, Role.HAND_WINNER)
 _TEXT = (Role.NOTE, Role.TITLE, Role.PLACE)
 
 
@@ -49,6 +52,9 @@ class _RowReader:
         figures = [cell for row in table.rows for at in self.of_figures if is_figure(cell := row.at(at))]
         self.has_three_decimals = all(cell.endswith((".000", ",000")) for cell in figures)
         self.turned = any(row.turned for row in table.rows)
+        keys = (_STAR_KEY.search(row.text) for row in [*table.above, *table.rows])
+        key = next((found[0].lower() for found in keys if found), "out")
+        self.star = next((role for word, role in _STARS.items() if re.search(word, key)), None)
         self.hands: list[SheetHand] = []
         self.last_totals: Figures = {}
         self.next = SheetHand("", after_heading=True)  # It gathers what is written above its row.
@@ -109,13 +115,23 @@ class _RowReader:
             return
         key, _, value = ":".join(cell.rstrip(":") for cell in row.cells if cell).partition(":")
         role, facts = role_of(key), self.next.facts
+        date, words = date_in(row.text)
+        has_dates = {Role.DATE, Role.YEAR} & {
+            role for role, at in self.columns.roles.items() if any(row.at(at) for row in self.table.rows)
+        }
         if role in (Role.DATE, Role.PLACE, Role.TITLE) and value.strip():
             facts[role] = value.strip()
-        elif not value and is_date(key) and len(key.split()) <= 3 and not NEW_GAME.match(key):
-            role, facts[Role.DATE] = Role.DATE, key
+        elif not value and ((date and not words) or (not date and is_date(key) and len(key.split()) <= 3)):
+            role, facts[Role.DATE] = Role.DATE, date or key
+        elif date and not has_dates and Role.DATE not in facts:
+            role, facts[Role.DATE] = Role.DATE, date
+            if _STAR_KEY.search(words) or Role.TITLE in facts:
+                self.next.remarks.append(f"{row.place}: {row.text}")
+            else:
+                facts[Role.TITLE] = words if value else key
         elif not value and Role.TITLE not in facts:
             role, facts[Role.TITLE] = Role.TITLE, key
-            if (year := re.search(r"\b(19|20)\d\d\b", key)) and not {Role.DATE, Role.YEAR} & set(self.columns.roles):
+            if (year := re.search(r"\b(19|20)\d\d\b", key)) and not has_dates:
                 facts.setdefault(Role.DATE, year[0])
         else:
             self._leave_out(row, "it is above the headings")
@@ -124,13 +140,19 @@ class _RowReader:
 
     def _text_row(self, row: Row) -> None:
         filled = [cell for cell in row.cells if cell]
+        date, words = date_in(row.text)
         starts_game = len(filled) <= 2 and all(is_date(cell) or NEW_GAME.fullmatch(cell) for cell in filled)
-        if starts_game:
+        if date and len(filled) == 1 and len(re.findall(r"\b\d+\b(?![:.]\d)", words)) > 1:
+            raise _unreadable(row, row.text, "a date, or as scores", "write it like the other rows")
+        if starts_game or (date and len(filled) == 1 and row.after_gap):
             self.next.after_heading = True
             self.next.facts |= {Role.DATE if is_date(cell) else Role.TITLE: cell for cell in filled}
+            self.next.facts |= {Role.DATE: date} if date and not is_date(row.text) else {}
             if any(map(row.at, row.hidden)) and Role.TITLE in self.next.facts:
                 self.next.remarks.append(f"{row.place}: {self.next.facts.pop(Role.TITLE)}")
             self.told.append(f"{row.place.capitalize()} ('{row.text[:60]}') starts a game")
+        elif self.hands and (winner := self._winner_in(row)):
+            self.hands[-1].winner = winner
         elif (
             is_figure(row.at(self.columns.roles.get(Role.HAND)))
             and any(not is_blank(row.at(at)) for at in self.of_figures)
@@ -145,8 +167,19 @@ class _RowReader:
                     role: fact for role, fact in self._facts(row).items() if role in keys and re.search(r"\d", fact)
                 }
 
+    def _winner_in(self, row: Row) -> str:
+        """A row under the hands may say `Winner: Mom`, or have her name or a tick in a column."""
+        roles = self.columns.roles
+        if cell := row.at(roles.get(Role.GAME_WINNER)) or row.at(roles.get(Role.WINNER)):
+            return cell if _says_something(Role.WINNER, cell) else ""
+        won = WON.fullmatch(row.text)
+        ticked = [seat.name for seat in self.columns.seats if fold(row.at(seat.score)) in TICKS]
+        named = won and (", ".join(ticked) or won[1] or player_meant(won[2], self.hands[-1].players))
+        return named or ""
+
     def _labelled_row(self, row: Row, label: str) -> None:
         if label == "total":
+            self.hands[-1].winner = self._winner_in(row) or self.hands[-1].winner
             figures = {}
             for seat in self.columns.seats:
                 cell = row.at(seat.score) or row.at(seat.total)
@@ -177,6 +210,12 @@ class _RowReader:
         hand.place = row.place
         hand.scores, hand.totals = self._figures(row)
         hand.facts |= self._facts(row)
+        hand.seats = [seat.name for seat in self.columns.seats if seat.name]
+        if not self.columns.row_for_each_player:
+            hand.winner = hand.facts.pop(Role.GAME_WINNER, "")
+        elif Role.GAME_WINNER in hand.facts:
+            hand.facts[Role.WINNER] = hand.facts.pop(Role.GAME_WINNER)
+        self._note_stars(row, hand)
         if not is_blank(label := row.at(roles.get(Role.HAND))):
             numbered = _NUMBERED.fullmatch(label)
             hand.number = whole_number(label) if is_figure(label) else int(numbered[1]) if numbered else None
@@ -187,13 +226,26 @@ class _RowReader:
         if not is_blank(adjustment := row.at(roles.get(Role.ADJUST))):
             hand.adjustments |= dict.fromkeys(hand.players, self._figure(row, roles[Role.ADJUST], adjustment) or 0)
         hidden = [at for role in _TEXT if (at := roles.get(role)) in row.hidden]
+        remarked = [*self.unused, *hidden, *(roles[role] for role in [Role.TIME] if role in roles)]
         hand.notes += filter(None, [row.at(roles.get(Role.NOTE))] if roles.get(Role.NOTE) not in hidden else [])
-        hand.remarks += [f"{self.columns.name_of(at)}: {row.at(at)}" for at in (*self.unused, *hidden) if row.at(at)]
+        hand.remarks += [f"{self.columns.name_of(at)}: {row.at(at)}" for at in remarked if row.at(at)]
         self.privacy.apply(row, hand)
         hand.is_hidden = row.is_hidden
         if not row.is_hidden and any(self._is_hidden(seat, row) for seat in self.columns.seats):
             hand.publish = "no"  # A hidden player cannot be left out of a game.
         self.hands.append(hand)
+
+    def _note_stars(self, row: Row, hand: SheetHand) -> None:
+        """A star marks who went out, unless the sheet has a key that says otherwise."""
+        for seat in self.columns.seats:
+            if any(is_starred(row.at(at)) for at in (seat.score, seat.total)):
+                name = seat.name or player_name(row.at(seat.named_in))
+                if self.star is None:
+                    hand.remarks.append(f"{name}'s figure has a star")
+                    continue
+                if player_meant(hand.fact(self.star), hand.players) != name:
+                    hand.facts[self.star] = ", ".join(filter(None, [hand.fact(self.star), name]))
+                self.told.append(f"A star by a figure marks {'the ' * (self.star is not Role.OUT)}{self.star}")
 
     def _is_hidden(self, seat: PlayerColumns, row: Row) -> bool:
         own = [at for at in (seat.named_in, seat.score, seat.total) if at is not None]
@@ -263,6 +315,8 @@ class _RowReader:
         roles = self.columns.roles
         cells = {role: row.at(at) for role, at in roles.items() if role not in _NOT_FACTS}
         cells |= {role: "" for role in _TEXT if role in cells and roles[role] in row.hidden}
+        if Role.PLAYED in cells:
+            cells[Role.PLAYED] = unicodedata.normalize("NFKC", cells[Role.PLAYED])
         if self.columns.split is not None:
             cells[Role.OTHER] = row.at(self.columns.split)
         if year := row.at(roles.get(Role.YEAR)):

@@ -21,15 +21,17 @@ class Table(NamedTuple):
     above: list[Row]
     heading: Row | None
     rows: list[Row]
+    is_made: bool = False  # from another layout, so that its rows need not be of one width
 
 
 def tables_in(rows: list[Row], players: Sequence[str]) -> list[Table]:
     """Games may be stacked down a sheet, each under its own headings."""
     if not any(is_figure(cell) for row in rows for cell in row.cells):
         return []
-    if (top := _top_of_sideways_table(rows, players)) is not None:
-        heading, *body = turned(rows[top:])
-        return [Table(rows[:top], heading, body)]
+    end = max(at for at, row in enumerate(rows, 1) if not _is_caption(row))
+    if (top := _top_of_sideways_table(rows[:end], players)) is not None:
+        heading, *body = turned(rows[top:end])
+        return [Table(rows[:top], heading, [*body, *rows[end:]])]
     top = _heading_row(rows)
     if top is None:
         start = next((at for at, row in enumerate(rows) if _figures(row) >= 2), 0)

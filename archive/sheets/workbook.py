@@ -1,38 +1,44 @@
-"""Excel workbooks."""
+"""Workbooks: Excel's `.xlsx` and `.xls`, and the package of an `.ods`. A cell means what it shows."""
 
 from __future__ import annotations
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
-from archive.sheets.choices import SheetError
-from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Grid, Row, past_limit, rows_of
+from archive.sheets.choices import MOST_ROWS, SheetError
+from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, Grid, cell_text, date_text, past_limit, tab_grid
+from archive.sheets.opendocument import read_opendocument
 
 MOST_UNPACKED_BYTES = 20_000_000
 MOST_TABS = 200
 _LAST_ROW_IN_EXCEL = 1_048_576
+_FORMULA_RESULT = re.compile(rb"<(?:\w+:)?f[ >/](?:[^<]*</(?:\w+:)?f>|[^<]*?/>)\s*<(?:\w+:)?v>([^<]*)<")
+_NOT_A_DATE_CODE = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.|am/pm|a/p|h+\W*m+|m+\W*s+|d{3,}')
 _SAVE_AS = "open it in its own program and save it as .xlsx or CSV"
 
 
 def read_workbook(content: bytes) -> list[Grid]:
     """A grid for each tab."""
     try:
-        has_formulas = _inspect(content)
+        parts = _unpacked(content)
+        if "content.xml" in parts:
+            return read_opendocument(parts["content.xml"])
         with warnings.catch_warnings(action="ignore"):  # They are about styles and such, which do not matter here.
-            return _grids(content, has_formulas)
+            return _grids(content, parts)
     except SheetError:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file, and raises nearly every kind.
         raise SheetError(f"this is not an Excel workbook, or is damaged; {_SAVE_AS}") from None
 
 
-def _inspect(content: bytes) -> bool:
-    """Refuses a small file that unpacks into a huge one, before unpacking it. Says whether it has any formulas."""
+def _unpacked(content: bytes) -> dict[str, bytes]:
+    """Refuses a small file that unpacks into a huge one, before unpacking it."""
     with zipfile.ZipFile(io.BytesIO(content)) as package:
         parts = package.infolist()
         if sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES:
@@ -40,7 +46,7 @@ def _inspect(content: bytes) -> bool:
                 f"this workbook unpacks to more than the limit of {MOST_UNPACKED_BYTES // 1_000_000} MB; "
                 "save the tab with the scores as CSV"
             )
-        has_formulas = False
+        unpacked = {}
         for part in parts:
             with package.open(part) as file:
                 xml = file.read(part.file_size).replace(b"\0", b"")
@@ -48,31 +54,44 @@ def _inspect(content: bytes) -> bool:
                 raise SheetError(f"this workbook defines text that could unpack without limit; {_SAVE_AS}")
             if xml.count(b"<c ") + xml.count(b"<c>") + xml.count(b"<c/>") > MOST_CELLS // 2:
                 raise past_limit("cells", MOST_CELLS // 2)
-            has_formulas = has_formulas or b"f>" in xml
-        return has_formulas
+            unpacked[part.filename] = xml
+        return unpacked
 
 
-def _grids(content: bytes, has_formulas: bool) -> list[Grid]:
+def _are_zeros_placeholders(parts: dict[str, bytes]) -> bool:
+    """A program that cannot work formulas out saves each as 0, for Excel to do when it opens the file."""
+    if "xl/calcChain.xml" in parts or b"LibreOffice" in parts.get("docProps/app.xml", b""):
+        return False
+    results = {
+        result for name, xml in parts.items() if "worksheets/" in name for result in _FORMULA_RESULT.findall(xml)
+    }
+    is_stale = re.search(rb'fullCalcOnLoad="(?:1|true)"', parts.get("xl/workbook.xml", b""))
+    return bool(is_stale) or results <= {b"0", b""}
+
+
+def _grids(content: bytes, parts: dict[str, bytes]) -> list[Grid]:
     from openpyxl import load_workbook
 
+    has_formulas = any(b"f>" in xml for xml in parts.values())
     values = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False) if has_formulas else None
     if len(values.worksheets) > MOST_TABS:
         raise past_limit("tabs", MOST_TABS)
+    unworked = (None, 0) if has_formulas and _are_zeros_placeholders(parts) else (None,)
     return [
-        Grid(
-            _with_hidden(rows_of(_lines(tab, formulas and formulas[tab.title])), tab),
-            f"the workbook's tab '{tab.title}'",
-            tab=tab.title,
+        tab_grid(
+            tab.title,
+            _lines(tab, formulas and formulas[tab.title], unworked),
+            *_hidden_in(tab),
             is_hidden=tab.sheet_state != "visible",
         )
         for tab in values.worksheets
     ]
 
 
-def _with_hidden(rows: list[Row], tab: Any) -> list[Row]:
+def _hidden_in(tab: Any) -> tuple[set[int], set[int]]:
     """openpyxl tells what is hidden only of a workbook that it holds whole in memory, so the tab's XML is read."""
-    hidden_rows, hidden_columns, number = set(), set[int](), 0
+    hidden_rows, hidden_columns, number = set[int](), set[int](), 0
     with tab._get_source() as source:
         for _, element in iterparse(source):
             kind, given = element.tag.rpartition("}")[2], element.attrib
@@ -84,32 +103,65 @@ def _with_hidden(rows: list[Row], tab: Any) -> list[Row]:
                 element.clear()
             elif is_hidden:
                 hidden_columns.update(range(int(given["min"]) - 1, min(int(given["max"]), MOST_COLUMNS)))
-    columns, everything = frozenset(hidden_columns), frozenset(range(MOST_COLUMNS))
-    return [row._replace(hidden=everything if row.number in hidden_rows else columns) for row in rows]
+    return hidden_rows, hidden_columns
 
 
-def _lines(tab: Any, formula_tab: Any) -> Iterator[tuple[int, list[str]]]:
+def _lines(tab: Any, formula_tab: Any, unworked: tuple[int | None, ...]) -> Iterator[tuple[int, list[str]]]:
+    """`unworked` are the values that a formula has if it was saved without its result."""
     for sheet in filter(None, (tab, formula_tab)):
         sheet.reset_dimensions()  # Some programs state the size wrongly, which would lose rows.
-    formula_rows = formula_tab.iter_rows(values_only=True) if formula_tab else iter(())
+    formula_rows = formula_tab.iter_rows() if formula_tab else iter(())
     for number, cells in enumerate(tab.iter_rows(), 1):
         if number > _LAST_ROW_IN_EXCEL:
             raise past_limit("rows", MOST_ROWS)
-        texts = [_text(cell.value) for cell in cells]
+        texts = [_text(cell.value, cell.number_format, tab.parent.epoch) for cell in cells]
         for at, formula in enumerate(next(formula_rows, ())):
-            # A formula that was saved without its result must not pass for an empty cell.
-            if formula is not None and cells[at].value is None and cells[at].data_type == "n":
-                texts[at] = formula if isinstance(formula, str) else "=formula"
+            if formula.data_type == "f" and cells[at].value in unworked and cells[at].data_type == "n":
+                texts[at] = formula.value if isinstance(formula.value, str) else "=formula"
         yield number, texts
 
 
-def _text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case datetime.date():
-            return value.isoformat()[:10]
-        case float() if abs(value) < 1e15:
-            # Never three decimals, which would pass for thousands.
-            return str(round(value)) if abs(value - round(value)) < 1e-6 else f"{value:.6f}"
-    return str(value)
+def _text(value: object, number_format: str | None, day_zero: datetime.datetime) -> str:
+    if not isinstance(value, datetime.date):
+        return cell_text(value)
+    moment = value if isinstance(value, datetime.datetime) else datetime.datetime.combine(value, datetime.time())
+    if day_zero.year < 1900 and moment < datetime.datetime(1900, 3, 1):
+        day_zero += datetime.timedelta(days=1)  # Excel counts a 29 February 1900.
+    return date_text(moment, _NOT_A_DATE_CODE.sub("", (number_format or "").lower()), day_zero)
+
+
+def read_old_workbook(content: bytes) -> list[Grid]:
+    """A grid for each tab of an `.xls`."""
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+        if book.nsheets > MOST_TABS:
+            raise past_limit("tabs", MOST_TABS)
+        return [
+            tab_grid(
+                tab.name,
+                ((at + 1, [_old_text(cell, book) for cell in tab.row(at)]) for at in range(tab.nrows)),
+                {at + 1 for at, row in tab.rowinfo_map.items() if row.hidden or not row.height},
+                {at for at, column in tab.colinfo_map.items() if column.hidden or not column.width},
+                is_hidden=bool(tab.visibility),
+            )
+            for tab in book.sheets()
+        ]
+    except SheetError:
+        raise
+    except Exception:  # As with openpyxl.
+        raise SheetError(f"this has a password, is damaged, or is not an Excel workbook; {_SAVE_AS}") from None
+
+
+def _old_text(cell: Any, book: Any) -> str:
+    import xlrd
+
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code[cell.value])
+    if cell.ctype != xlrd.XL_CELL_DATE:
+        return cell_text(bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value)
+    moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+    number_format = book.format_map[book.xf_list[cell.xf_index].format_key].format_str
+    day_zero = datetime.datetime(1904, 1, 1) if book.datemode else datetime.datetime(1899, 12, 30)
+    return _text(moment.time() if 0 <= cell.value < 1 else moment, number_format, day_zero)

@@ -24,6 +24,8 @@ _ENCODINGS = {
 _SAME_WITHOUT_A_MARK = {"utf_16": ["utf_16_be"], "utf_32": ["utf_32_be"]}
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_PLAIN_TEXT = {b"{\\rtf": "rich text", b"PK\x03\x04": "a Word or Excel file", b"%PDF": "a PDF"}
+# Windows has no files of these names, whatever their ending.
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]", re.IGNORECASE)
 _PAUSES = (0.02, 0.1, 0.3, 0.6)
 _LONGEST_SAVE = 3600  # seconds
 

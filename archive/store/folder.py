@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from archive.errors import ArchiveError, cause_of, shown
-from archive.store.files import write_whole
+from archive.store.files import WINDOWS_DEVICE, first_free, write_whole
+from archive.store.journal import undo_unfinished
+from archive.store.people import bare_name
 from archive.store.records import read_record
 from archive.store.resources import SAMPLE, TEMPLATES
 from archive.store.settings import SETTINGS_NAME, Settings, read_settings
@@ -57,6 +59,8 @@ class Archive:
     ) -> None:
         """Open the archive in a folder. Raises `ArchiveError` if its settings cannot be read."""
         self.root, self.wider = Path(os.path.normpath(Path(root).expanduser().absolute())), wider
+        for folder in (self.root, *self.root.parents):
+            undo_unfinished(folder)
         found = filter(Path.exists, (folder / SETTINGS_NAME for folder in (self.root, *self.root.parents)))
         self.settings = settings or next(map(read_settings, found), Settings())
 
@@ -248,6 +252,19 @@ def loose_name(name: str) -> str:
 def record_stem(name: str) -> str:
     """A record's name without its ending."""
     return next((name[: -len(ending)] for ending in RECORD_ENDINGS if name.lower().endswith(ending)), name)
+
+
+def name_for_record(record: Record, fallback: str, taken: set[str]) -> str:
+    """Return a file's name from a record's date and title, and add it to those that are `taken`."""
+    date = record.date.sort_key if record.date else ""
+    # A title may have hidden words, which a file's name would give away.
+    title = "" if "[[" in record.title else record.title
+    words = re.findall(r"[^\W_]+", bare_name(title or ("" if date else fallback)))
+    stem = "-".join([*filter(None, [date]), *(word for word in words if word != date)])[:60].strip("-")
+    if not stem or WINDOWS_DEVICE.fullmatch(stem):
+        stem = "game"
+    taken.add(name := first_free(stem, ".rummy", lambda name: name not in taken))
+    return name
 
 
 def file_stamp(path: Path) -> str:

@@ -60,7 +60,7 @@ def _in_folder(folder: Path, parts: tuple[str, ...]) -> Path | None:
 
 def brought_in(archive: Archive, source: Path, folder: str, stem: str, numbered: str = "-{}") -> Path:
     """Return a file's place in the archive, copying it to a folder there if need be, and never over another file."""
-    if is_inside(archive, source):
+    if is_inside(archive, source) and not source.resolve().is_relative_to(archive.derived.resolve()):
         return source.resolve()
     home = archive.root / folder
 

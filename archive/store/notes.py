@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import filecmp
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from archive.errors import ArchiveError, shown
 from archive.store.folder import Archive
-from archive.store.media import brought_in, name_for
+from archive.store.media import MediaNotFound, brought_in, find_media, name_for
+from archive.store.pictures import pictures_from
 from archive.store.session import Change, Insert, Session
 from engine.notation.lines import LineReader
 from engine.notation.record import LONGEST_LINE, Record
 from engine.notation.spelling import spell
-from engine.notation.statements import Note, Photo, Speech, Statement, Unreadable
+from engine.notation.statements import Line, Note, Photo, Speech, Statement, Unreadable
 from engine.notation.text import LINE_END, plain, printable, without_remark
 from engine.wording import counted
-
-# Pillow cannot open these without a plug-in, and phones take them.
-_TAKEN_ON_TRUST = (".heic", ".heif")
 
 
 def note_lines(text: str) -> list[str]:
@@ -26,6 +26,11 @@ def note_lines(text: str) -> list[str]:
 
 def speech_lines(speaker: str, text: str) -> list[str]:
     return [_line_for(Speech(speaker, piece)) for piece in _pieces(text)]
+
+
+def one_line(text: str) -> str:
+    """Return what was typed in a form as it can stand in a record."""
+    return without_remark(" ".join(printable(text).split()))
 
 
 def _pieces(text: str) -> list[str]:
@@ -51,7 +56,7 @@ def _line_for(says: Statement) -> str:
 def photo_lines(archive: Archive, record: Path, photo: Path, caption: str) -> list[str]:
     """A photo from outside the archive is copied into its `photos` folder."""
     notes = note_lines(caption) if caption.strip() else []
-    _check_picture(photo)
+    pictures_from(photo)  # What cannot be published is refused now, while another can still be chosen.
     stem = re.sub(r'["\[\]\\]', "", printable(plain(photo.stem))).strip(". ") or "photo"
     name = name_for(archive, record, brought_in(archive, photo, "photos", stem))
     if len(notes) == 1:
@@ -68,25 +73,29 @@ def _reads_back(says: Statement) -> bool:
     return printable(text) == text and len(text) <= LONGEST_LINE and LineReader().read(0, text).says == says
 
 
-def _check_picture(photo: Path) -> None:
-    from PIL import Image  # Most notes have no photo.
-
-    if not photo.is_file():
-        raise ArchiveError(f"there is no file {shown(photo)}")
-    if photo.suffix.lower() not in _TAKEN_ON_TRUST:
-        try:
-            with Image.open(photo) as picture:
-                picture.verify()
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
-            raise ArchiveError(f"{shown(photo)} cannot be read as a picture; a JPEG or PNG will do") from None
+def _line_showing(session: Session, photo: Path) -> Line | None:
+    """Return the line of a record that has this very picture already, under any name."""
+    for line in session.record.lines:
+        with suppress(MediaNotFound, OSError):
+            if isinstance(line.says, Photo) and filecmp.cmp(
+                find_media(session.archive, session.path, line.says.file), photo, shallow=False
+            ):
+                return line
+    return None
 
 
 def add_note(session: Session, text: str, hand: int | None, turn: int | None, photo: Path | None) -> tuple[int, Change]:
-    """Add a note, or a photo with its caption. Return the line that it went below, and the change."""
+    """Add a note, or a photo with its caption. Return the line that it went below, and the change.
+
+    A photo can start a record. One that is there already gets only its new caption, as a note.
+    """
     session.check_writable()
     with session.editing():
-        if session.record.too_new or not session.record.lines:
+        if session.record.too_new or not (session.record.lines or (photo and not session.exists)):
             raise ArchiveError(f"{shown(session.path)}: {session.record.problems[0].message}")
+        if photo and (there := _line_showing(session, photo)):
+            is_said = any(text.strip() in line.text for line in session.record.lines[there.number - 1 :])
+            return there.number, session.apply(Insert(there.number, [] if is_said else note_lines(text)))
         after = place_for(session.record, hand, turn)
         lines = photo_lines(session.archive, session.path, photo, text) if photo else note_lines(text)
         return after, session.apply(Insert(after, lines))

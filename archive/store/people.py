@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.notation.keys import name_fault
-from engine.notation.text import fold, plain, tidy_name, unaccented
+from engine.notation.text import fold, partners_in, plain, tidy_name, unaccented
 from engine.privacy.names import Hider
 from engine.wording import nearest
 
@@ -35,6 +35,14 @@ class OtherName(NamedTuple):
     @property
     def has_span(self) -> bool:
         return (self.first_year, self.last_year) != (_EARLIEST, _LATEST)
+
+    @property
+    def years(self) -> str:
+        """When it holds, in words, or nothing if it always does."""
+        first, last = self.first_year, self.last_year
+        if first == _EARLIEST or last == _LATEST:
+            return f"from {first}" * (first != _EARLIEST) + f"until {last}" * (last != _LATEST)
+        return f"in {first}" if first == last else f"from {first} to {last}"
 
     def holds_in(self, year: int | None) -> bool:
         return not self.has_span if year is None else self.first_year <= year <= self.last_year
@@ -66,6 +74,8 @@ class People:
 
     def name_of(self, name: str, year: int | None) -> str:
         """The own name of whoever was called this in that year. A name that is nobody's stays as it is."""
+        if len(partners := partners_in(name)) > 1 and not self.knows(name):
+            return " & ".join(self.name_of(partner, year) for partner in partners)
         return next((other.person for other in self._meanings.get(fold(name), ()) if other.holds_in(year)), name)
 
     def at_one_table(self, names: Iterable[str], year: int | None) -> dict[str, str]:
@@ -88,6 +98,11 @@ class People:
                 meanings = public._meanings.setdefault(fold(hider.person(other.name)), [])
                 meanings.append(other._replace(person=own[other.person], name=hider.person(other.name)))
         return public
+
+    def other_names(self, person: str) -> list[OtherName]:
+        """Return what else someone is called, apart from their own name."""
+        others = (other for meanings in self._meanings.values() for other in meanings)
+        return [other for other in others if fold(other.person) == fold(person) != fold(other.name)]
 
     def knows(self, name: str) -> bool:
         """Whether this is anyone's name, in any year."""
@@ -122,6 +137,16 @@ def _other_name(person: str, text: str) -> OtherName:
     return OtherName(person, _checked(dated[1]), first, last)
 
 
+def without_years(other_name: str) -> str:
+    dated = _ENDS_IN_YEARS.fullmatch(other_name.strip())
+    return dated[1] if dated else other_name
+
+
+def with_years_of(other_name: str, name: str) -> str:
+    """Return `Mum (until 1995)` for `Mom (until 1995)` and `Mum`."""
+    return other_name.replace(without_years(other_name), name, 1)
+
+
 def bare_name(text: str) -> str:
     """The form in which `Zoë` and `zoe` are equal."""
     return unaccented(fold(text))
@@ -135,17 +160,24 @@ def slip_for(name: str, known: Iterable[str]) -> str | None:
     return by_bare[match] if match else None
 
 
+def clashes_at_table(players: Sequence[str], year: int | None, people: People) -> Iterator[tuple[str, str]]:
+    """Yield each name that the settings make the same person as another player, with what to say of it."""
+    for name, own in people.at_one_table(players, year).items():
+        if own != (person := people.name_of(name, year)):
+            yield name, f"'{name}' and another player are both {person} in rummy.toml, so they are counted apart"
+
+
 def doubts_at_table(players: Sequence[str], year: int | None, people: People) -> Iterator[tuple[str, str]]:
     """The doubtful names of one game, each with the reason, going by the settings alone."""
-    own = people.at_one_table(players, year)
-    for name in players:
-        if own[name] != (person := people.name_of(name, year)):
-            yield name, f"'{name}' and another player are both {person} in rummy.toml, so they are counted apart"
-        elif not people.knows(name):
-            absent = [other for other in people.every_name if people.name_of(other, year) not in own.values()]
-            if known := slip_for(name, absent):
-                yield name, close_to(name, known)
+    yield from clashes_at_table(players, year, people)
+    own = [name for player in people.at_one_table(players, year).values() for name in partners_in(player)]
+    absent = [other for other in people.every_name if people.name_of(other, year) not in own]
+    for player in players:
+        for name in partners_in(player):
+            if not people.knows(name) and (known := slip_for(name, absent)):
+                yield player, close_to(name, known)
 
 
 def close_to(name: str, known: str) -> str:
-    return f"'{name}' is a new name, close to '{known}'; correct it, or add it under [people] in rummy.toml"
+    remedy = "correct it with rummy rename, or add it under [people] in rummy.toml"
+    return f"'{name}' is a new name, close to '{known}'; {remedy}"

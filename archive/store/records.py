@@ -17,6 +17,8 @@ from engine.notation.record import MOST_BYTES, Record, parse, refused
 from engine.notation.text import LINE_END
 from engine.problems import Code, Problem
 
+_EMPTY = TextFile("", "utf_8", b"")
+
 
 class ChangedElsewhere(ArchiveError):
     """The file on disk is no longer the one that was read."""
@@ -56,13 +58,20 @@ class RecordFile:
         if self._saved and not os.access(self.path, os.W_OK):
             raise ArchiveError(f"{shown(self.path)} is read-only, and was left alone")
 
+    @property
+    def raw(self) -> bytes | None:
+        return self._saved.raw if self._saved else None
+
+    def content_with(self, lines: Sequence[str]) -> TextFile:
+        return (self._saved or _EMPTY).rewritten(self._text_of(lines))
+
     def saved_as(self, lines: Sequence[str]) -> tuple[RecordFile, str]:
         """Save these lines, and return the file as it then is, with a notice if it was not Unicode.
 
         It never overwrites a file that has changed since it was read.
         """
-        old, name = self._saved or TextFile("", "utf_8", b""), shown(self.path)
-        new = old.rewritten(self._text_of(lines))
+        old, name = self._saved or _EMPTY, shown(self.path)
+        new = self.content_with(lines)
         if self._saved and new == old:
             return self, ""
         if len(new.raw) > MOST_BYTES:

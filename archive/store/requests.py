@@ -12,9 +12,10 @@ from archive.store.files import UnreadableFile, read_bytes, read_text
 from archive.store.records import read_record
 from engine.notation.keys import FIELD_KEYS
 from engine.notation.record import MOST_BYTES, Record, parse
-from engine.notation.statements import BLEEP, Field, HandStart, Photo, Players, Private, Story, Unreadable
+from engine.notation.spelling import spell
+from engine.notation.statements import BLEEP, Field, HandStart, Photo, Players, Private, Story, Treatment, Unreadable
 from engine.notation.text import LINE_END, plain
-from engine.notation.timeline import Side, Stretch, Timeline, merged
+from engine.notation.timeline import Side, Stretch, Telling, Timeline, merged
 from engine.privacy.marks import Marks, marks_of
 from engine.privacy.names import hidden_in, hidden_names
 from engine.problems import Code, Problem
@@ -39,10 +40,20 @@ class SideRequests(NamedTuple):
     private: tuple[Stretch, ...]
     bleeps: tuple[Stretch, ...]
     stories: tuple[Stretch, ...]
+    skips: tuple[Stretch, ...]
+    treatments: tuple[Treatment, ...]
     timed: tuple[Stretch, ...]  # all that it gives a time to
     headings: tuple[float, ...]  # where its hands and stories start
     first_silencing: int  # the first line that silences or bleeps, or 0
     latest: tuple[float, int]  # the latest time on it, and that line
+
+
+class StoryPart(NamedTuple):
+    side: int
+    stretch: Stretch
+    line: int
+    spelling: str
+    has_end: bool
 
 
 class Requests(NamedTuple):
@@ -50,6 +61,7 @@ class Requests(NamedTuple):
 
     extent: str = "yes"
     sides: tuple[SideRequests, ...] = ()
+    stories: tuple[tuple[StoryPart, ...], ...] = ()  # the timed parts of each, in the order of the tapes
     photos: tuple[str, ...] = ()
     names: tuple[str, ...] = ()  # those that it hides
     hidden_words: tuple[str, ...] = ()
@@ -96,6 +108,7 @@ def requests_of(path: Path) -> Requests:
     return Requests(
         extent=marks.extent,
         sides=tuple(_side_requests(side, record.timeline, marks) for side in sides),
+        stories=tuple(tuple(sorted(_parts_of(story, record.timeline, marks))) for story in record.timeline.stories),
         photos=tuple(line.says.file for line in record.lines if isinstance(line.says, Photo)),
         names=tuple(dict.fromkeys(hidden_names(record.lines))),
         hidden_words=tuple(dict.fromkeys(word for line in record.lines for word in hidden_in(line.text))),
@@ -127,12 +140,21 @@ def _side_requests(side: Side, timeline: Timeline, marks: Marks) -> SideRequests
         line=side.heading.number if side.heading else 1,
         private=merged(marks.private[side.number]),
         bleeps=tuple((start, end) for line, start, end in timed if line.says is BLEEP),
-        stories=tuple((start, end) for line, start, end in timed if isinstance(line.says, Story) and end < math.inf),
+        stories=tuple(timeline.reach(line) for line, _, _ in timed if isinstance(line.says, Story)),
+        skips=side.skips,
+        treatments=(*side.treatments, *timeline.sides[0].treatments),
         timed=merged(timeline.reach(line) for line, _, _ in timed if not isinstance(line.says, Private)),
         headings=tuple(start for line, start, _ in timed if isinstance(line.says, HandStart | Story)),
         first_silencing=marks.first_silencing.get(side.number, 0),
         latest=max(((max(start, end or 0), line.number) for line, start, end in side.timed()), default=(0, 0)),
     )
+
+
+def _parts_of(story: Telling, timeline: Timeline, marks: Marks) -> Iterator[StoryPart]:
+    for line in story.parts:
+        if line.time and line.says and line.number not in marks.lines:
+            side = timeline.side_of(line).number
+            yield StoryPart(side, timeline.reach(line), line.number, spell(line.says), line.time.end is not None)
 
 
 def _doubtful_lines(record: Record, raw: bytes) -> Iterator[str]:

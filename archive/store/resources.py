@@ -22,8 +22,12 @@ def _modules() -> list[Path]:
 
 def program_files() -> list[Path]:
     """Return the files that all of a site's own wording comes from."""
-    speaking = (path for path in _modules() if not {"privacy", "recorder", "sheets", "cli"} & set(path.parts[-2:]))
-    return [*speaking, *filter(Path.is_file, (TEMPLATES / "site").rglob("*"))]
+    silent = {"app", "audio", "cli", "everyday", "privacy", "recorder", "sheets"}
+    speaking = (path for path in _modules() if path.parent.name not in silent)
+    return [
+        *speaking,
+        *(path for part in ("site", "share") for path in (TEMPLATES / part).rglob("*") if path.is_file()),
+    ]
 
 
 @cache

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from archive.errors import ArchiveError, shown
+from archive.store.caches import digest_of_text
 from archive.store.files import clear_litter
 from archive.store.folder import Archive
 from archive.store.records import RecordFile, differences
@@ -116,6 +117,11 @@ class Refused(ArchiveError):
         self.problems, self.game = problems, game
 
 
+def _is_likely_a_slip(odd: Problem, record: Record) -> bool:
+    """A figure that is merely too large may be a table's own way of counting, so the warning is left to speak."""
+    return not odd.disputes and not record.lines[odd.line - 1].sic
+
+
 class Session:
     """One record being edited, which need not exist yet. A change is on disk before it counts.
 
@@ -144,6 +150,11 @@ class Session:
     @property
     def game(self) -> Replay:
         return self._now.game
+
+    @property
+    def version(self) -> str:
+        """Differs whenever the lines do."""
+        return digest_of_text(str(self.exists), *self.lines)
 
     @property
     def can_undo(self) -> bool:
@@ -176,7 +187,7 @@ class Session:
             problem
             for problem in version.problems_since(self._now)
             if problem.severity == "error"
-            or (wary and problem.code is Code.ODD_SCORE and not version.record.lines[problem.line - 1].sic)
+            or (wary and problem.code is Code.ODD_SCORE and _is_likely_a_slip(problem, version.record))
         ]
 
     def refusal(self, draft: list[str], errors: Sequence[Problem]) -> Refused:

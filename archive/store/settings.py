@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,15 +12,17 @@ from typing import Any, TypeVar
 from archive.errors import ArchiveError, shown
 from archive.store.files import read_text
 from archive.store.people import People, PeopleError
-from engine.notation.text import LINE_END, plain, tidy_name
-from engine.rules import BUILT_IN, Rules, RulesError, rules_named, with_option
+from engine.notation.text import LINE_END, plain, printable, tidy_name
+from engine.privacy.names import hidden_in
+from engine.rules import Rules, RulesError, rules_named, with_option
+from engine.rules.ruleset import OFFERED, SCORES
 from engine.wording import did_you_mean, listed
 
 SETTINGS_NAME = "rummy.toml"
 MOST_BYTES = 1_000_000
 DEFAULT_TITLE = "Our rummy archive"
 
-_TOP_SETTINGS = ("title", "default-rules", "media-folders", "search-engines")
+_TOP_SETTINGS = ("title", "default-rules", "media-folders", "search-engines", "lock-title")
 _T = TypeVar("_T")
 _KINDS = {
     str: "text in quotes",
@@ -38,15 +41,30 @@ class SettingError(ValueError):
 class Settings:
     title: str = DEFAULT_TITLE
     default_rules: str | None = None
-    rule_sets: Mapping[str, Rules] = field(default_factory=lambda: BUILT_IN)
+    rule_sets: Mapping[str, Rules] = field(default_factory=lambda: OFFERED)
     media_folders: tuple[Path, ...] = ()
     search_engines: bool = False
+    lock_title: str = ""
     source: str = ""  # the file's text, for caches to tell when it has changed
     people: People = field(default_factory=People)
+    renamed: Mapping[str, str] = field(default_factory=dict)  # each name that was corrected, and what to
+
+    @property
+    def hidden_names(self) -> list[str]:
+        names = (*self.people.every_name, *self.renamed, *self.renamed.values())
+        return [hidden for name in names for hidden in hidden_in(name)]
+
+    @property
+    def own_rule_sets(self) -> dict[str, Rules]:
+        """Those that the family has named."""
+        return {name: rules for name, rules in self.rule_sets.items() if rules != OFFERED.get(name)}
 
 
 def read_settings(path: Path) -> Settings:
-    text = read_text(path, MOST_BYTES).text
+    return settings_in(read_text(path, MOST_BYTES).text, path)
+
+
+def settings_in(text: str, path: Path) -> Settings:
     try:
         return _settings(_parse_toml(text), path.parent, text)
     except (SettingError, RulesError, PeopleError) as error:
@@ -93,10 +111,10 @@ def only_keys(table: Mapping[str, object], known: Iterable[str], where: str = ""
 
 
 def _settings(table: dict[str, Any], root: Path, source: str) -> Settings:
-    only_keys(table, (*_TOP_SETTINGS, "rules", "people"))
+    only_keys(table, (*_TOP_SETTINGS, "rules", "people", "renamed"))
     if isinstance(table.get("rules"), str):
         raise SettingError("to name the usual rules write 'default-rules'; [rules.NAME] starts a set of house rules")
-    rule_sets = dict(BUILT_IN)
+    rule_sets = dict(OFFERED)
     for name, options in expect(table.get("rules", {}), dict, "rules").items():
         rule_sets[name] = _house_rules(name, expect(options, dict, f"rules.{name}"), rule_sets)
     default = table.get("default-rules")
@@ -105,11 +123,21 @@ def _settings(table: dict[str, Any], root: Path, source: str) -> Settings:
         title=tidy_name(expect(table.get("title", ""), str, "title")) or DEFAULT_TITLE,
         default_rules=None if default is None else rules_named(expect(default, str, "default-rules"), rule_sets).name,
         rule_sets=rule_sets,
-        media_folders=tuple(root / Path(expect(folder, str, "media-folders")).expanduser() for folder in folders),
+        media_folders=tuple(_media_folder(root, expect(folder, str, "media-folders")) for folder in folders),
         search_engines=expect(table.get("search-engines", False), bool, "search-engines"),
+        lock_title=tidy_name(expect(table.get("lock-title", ""), str, "lock-title")),
         source=source,
         people=_people(expect(table.get("people", {}), dict, "people")),
+        renamed={old: expect(new, str, old) for old, new in expect(table.get("renamed", {}), dict, "renamed").items()},
     )
+
+
+def _media_folder(root: Path, name: str) -> Path:
+    if printable(name) != name:
+        raise SettingError(
+            "a media folder's name has a character that is not text; a Windows path goes in 'single quotes'"
+        )
+    return root / os.path.expanduser(name)  # noqa: PTH111 (it leaves a `~Cassettes` that is nobody's home as it is)
 
 
 def _people(table: dict[str, Any]) -> People:
@@ -127,7 +155,7 @@ def _people(table: dict[str, Any]) -> People:
 
 
 def _house_rules(name: str, options: dict[str, Any], known: Mapping[str, Rules]) -> Rules:
-    if name.lower() in known:
+    if name.lower() in known and known[name.lower()] is not SCORES:
         raise SettingError(f'[rules.{name}] needs a name of its own, and then extends = "{name.lower()}"')
     if "extends" not in options:
         raise SettingError(f'[rules.{name}] has to say which rules it changes, as in extends = "hillbilly"')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,25 +11,32 @@ from pathlib import Path
 from archive.errors import ArchiveError, shown
 
 SITE_MANIFEST = "rummy-site.txt"
+SITE_LOCK, SITE_WORKER = "lock.json", "lock-worker.js"
+ARCHIVE_LOCK = "rummy-lock.json"
 DOWNLOAD_ENDING = ".rummy.txt"
 
 _ADDRESSES = re.compile(
     r"(?:index|games|people|records|rules|search|stories)(?:\.\d+)?\.html|assets/.+|data/(?:games|search)\.js"
     r"|(?:games|people|rules|stories|stories-by-\w+|years)/[a-z0-9_.-]+\.(?:html|js|rummy\.txt)"
-    r"|(?:sound|photos|photos/small)/[0-9a-f]{20}\.(?:m4a|jpg)"
+    r"|(?:sound|photos|photos/small)/[0-9a-f]{20}(?:\.\d+)?\.(?:m4a|jpg)"
+    r"|404\.html|lock\.json|lock-worker\.js|pieces/[0-9a-f]{32}\.bin"
 )
 
 
 def is_built_site(folder: Path) -> bool:
     """Return whether `rummy build` made this folder. Uploading or tidying one can lose its manifest."""
     with suppress(OSError):
-        if (folder / SITE_MANIFEST).exists():
+        if (folder / SITE_MANIFEST).exists() or is_locked_site(folder):
             return True
         if (folder / "rummy.toml").exists() or (folder / ".rummy").is_dir():
             return False  # An archive with a site's files spilled into it.
         with (folder / "data" / "search.js").open("rb") as data:
             return data.read(20).startswith(b"rummy.provide(")
     return False
+
+
+def is_locked_site(folder: Path) -> bool:
+    return os.path.exists(folder / SITE_WORKER)  # noqa: PTH110 (it does not raise for a folder that cannot be read)
 
 
 def is_download(path: Path) -> bool:

@@ -120,7 +120,7 @@ def _ace_held(account: Account, ace: _Picked) -> None:
         text += "was still holding it when the hand ended."
         interest *= 2
     elif ace.fate in ("played", "given"):
-        sequel = "finding it a home" if ace.fate == "played" else "letting it go"
+        sequel = account.once("finding it a home", "playing it") if ace.fate == "played" else "discarding it"
         text += f"held it for {counted(ace.turns_held, 'turn')} before {sequel}."
     else:
         text += "held on to it."
@@ -134,7 +134,7 @@ def _fed(account: Account, turn: KnownTurn, following: KnownTurn) -> None:
     if turn.discard is None or card is None or not card.known or card not in following.tabled:
         return
     went_out = following.end.out is not None
-    sequel = "played it and went out" if went_out else "put it straight on the table"
+    sequel = "played it and went out" if went_out else account.once("put it straight on the table", "played it")
     text = f"{account.players[turn.seat]} threw {named([card])} to {account.players[following.seat]}, who {sequel}."
     value = account.pack.values[card]
     account.say("fed", turn.moves[-1].line, turn.seat, text, 8 + 60 * account.weight(value) + 25 * went_out, value)

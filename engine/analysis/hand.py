@@ -15,18 +15,28 @@ from engine.wording import listed
 _CARDS_IN_A_GOOD_HAND = 10
 
 
+class Phrases:
+    """The stock phrases that one game has had. Each is pleasant once."""
+
+    def __init__(self) -> None:
+        self._used: set[str] = set()
+
+    def once(self, phrase: str, plainly: str = "", **names: object) -> str:
+        """Return a phrase the first time, and its plain form after that, with the names put in."""
+        chosen = plainly if phrase in self._used else phrase
+        self._used.add(phrase)
+        return chosen.format(**names)
+
+
 class Account:
-    def __init__(self, rules: Rules, result: HandResult) -> None:
+    def __init__(self, rules: Rules, result: HandResult, phrases: Phrases | None = None) -> None:
         self.result, self.rules = result, rules
+        self.once = (phrases or Phrases()).once
         self.facts = result.facts
         self.players = self.facts.seats
         self.pack = pack_for(rules, len(self.players), result.wild_rank)
         self.moments: list[Moment] = []
-
-    @property
-    def ended(self) -> bool:
-        """Whether the turns are replayed to the hand's end."""
-        return self.result.checked == "replayed"
+        self.ended = result.checked == "replayed"  # whether the turns being told of go on to the hand's end
 
     def say(self, kind: Kind, line: int, seat: int, text: str, interest: float, size: int = 0) -> None:
         self.moments.append(Moment(kind, self.result.number, line, self.players[seat], text, round(interest, 1), size))

@@ -13,7 +13,7 @@ from operator import mul
 from typing import NamedTuple
 
 from engine.cards import ACE, JOKER, JOKER_RANK, KING, UNKNOWN, Card
-from engine.table.deal import hand_size
+from engine.table.deal import DEAL_ON_FACES, hand_size
 from engine.table.pack import Pack
 
 Features = list[float]
@@ -35,6 +35,11 @@ def seen_deal(pack: Pack, hands: Sequence[Sequence[Card]], dealer: int | None) -
         cards = list(hand)
         if cards and rules.wild == "dealt" and dealer in (None, (seat - 1) % len(hands)):
             cards = cards[:-1] if len(cards) > 1 and cards[-1].rank == pack.wild_rank else cards
+        elif cards and rules.wild == "dealt-back" and dealer in (None, (seat - 1) % len(hands)):
+            shown = [at for at, card in enumerate(cards) if card.faces & ~DEAL_ON_FACES][-1:]
+            cards = [
+                card for at, card in enumerate(cards) if not (at and [at] == shown and card.rank == pack.wild_rank)
+            ]
         skipped = turned_up or (rules.wild == "dealer" and seat == dealer)
         face_up = hand[0] if hand and turned_up else UNKNOWN
         seen.append(SeenHand(face_up, [card for card in cards[skipped:] if card.known]))

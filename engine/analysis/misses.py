@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.analysis.hand import Account, named
 from engine.analysis.results import Kind
-from engine.cards import Card, show_cards
+from engine.cards import Card, in_a_row
 from engine.checker.certainty import KnownTurn, as_known
 from engine.problems import Illegal
 from engine.table.glance import Glance, Wants, wants_of
@@ -124,12 +124,12 @@ def tell_of_misses(account: Account, turns: Sequence[KnownTurn]) -> None:
         player, line = account.players[turn.seat], turn.moves[-1].line
         regret = 25 if account.result.out not in (None, player) else 0
         if kind == "missed-out":
-            sequel = f" It was {account.result.out} who went out in the end." if regret else ""
+            sequel = account.once(" It was {out} who went out in the end.", out=account.result.out) if regret else ""
             text, interest = f"{player} could have gone out here{_how(moves)}.{sequel}", 45.0 + regret
         elif kind == "missed-take":
             assert isinstance(moves[0], Take)
-            taken = show_cards(position.pile[-moves[0].count :])
-            text, interest = f"{player} could have taken the {taken} from the pile and gone out.", 30 + regret
+            taken = named(position.pile[-moves[0].count :])
+            text, interest = f"{player} could have taken {taken} from the pile and gone out.", 30 + regret
             line = turn.moves[0].line
         elif kind == "missed-lay":
             text = f"{player} threw away {named(turn.end.pile[-1:])}, which could have been laid off."
@@ -138,7 +138,7 @@ def tell_of_misses(account: Account, turns: Sequence[KnownTurn]) -> None:
             all_seen = all(card.known for card in turn.end.hands[turn.seat].visible()) and not turn.doubtful_after
             text = (
                 f"{player} could have put down {'' if all_seen else 'at least '}{counted(points, 'more point')}"
-                f"{_how(moves[:-1])}, and never got another turn."
+                f"{_how(moves[:-1])}{account.once(', and never got another turn', ' in that last turn')}."
             )
             interest = 10 + 85 * account.weight(points)
         account.say(kind, line, turn.seat, text, interest, points)
@@ -147,10 +147,12 @@ def tell_of_misses(account: Account, turns: Sequence[KnownTurn]) -> None:
 def _how(moves: Sequence[Move]) -> str:
     """A plan in brackets, unless it is too long to read."""
     steps = [f"swap the {move.card}" for move in moves if isinstance(move, Swap)]
-    steps += [f"meld {show_cards(card for card, _ in move.cards)}" for move in moves if isinstance(move, Meld)]
+    steps += [f"spread {in_a_row(card for card, _ in move.cards)}" for move in moves if isinstance(move, Meld)]
     laid = [move.cards[0].card for move in moves if isinstance(move, Lay)]
-    steps += [f"lay off {show_cards(laid)}"] if laid else []
+    steps += [f"lay off {in_a_row(laid)}"] if laid else []
     steps += [
-        f"discard {move.card if move.card.known else 'the last card'}" for move in moves if isinstance(move, Discard)
+        f"discard {in_a_row([move.card]) if move.card.known else 'the last card'}"
+        for move in moves
+        if isinstance(move, Discard)
     ]
     return f" ({listed(steps)})" if 0 < len(steps) <= _LONGEST_PLAN_TOLD else ""

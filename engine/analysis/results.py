@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any, Literal
 
-from engine.wording import counted
+from engine.wording import counted, rounded
 
 Kind = Literal[
     "deal", "first-turn-out", "float", "haul", "caught", "swap",
@@ -67,7 +67,7 @@ def total_luck(parts: Iterable[Luck]) -> Luck:
 def luck_sentence(player: str, luck: Luck) -> str:
     if not luck.deals:
         return f"None of {player}'s deals were written down, so luck cannot be judged."
-    points = round(luck.points)
+    points = int(rounded(luck.points))
     worth = f"{counted(abs(points), 'point')} {'more' if points > 0 else 'less'} than" if points else "just the"
     found = f"Over {counted(luck.deals, 'deal')}, {player}'s cards were worth {worth} average"
     if luck.deals < _FEWEST_DEALS_JUDGED:

@@ -38,8 +38,9 @@ class Sample:
 def rules_of_play(rules: Rules, players: int) -> Rules:
     """Only what decides how one hand goes at this table. Rule sets that agree on it share a sample."""
     return replace(
-        rules, name="", title="", most_players=players, target=None, win="highest", decks=rules.decks_for(players),
-        deal=rules.deal_for(players) or "turn-up", card_points=tuple(dict(rules.card_points).items()),
+        rules, name="", title="", most_players=players, target=None, win="highest", hands=None, tie="play-on",
+        decks=rules.decks_for(players), deal=rules.deal_for(players) or "turn-up",
+        card_points=tuple(dict(rules.card_points).items()),
     )  # fmt: skip
 
 

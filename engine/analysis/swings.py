@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.analysis.hand import Phrases
 from engine.analysis.results import Kind, Moment
 from engine.analysis.samples import Sample
 from engine.checker.results import HandResult, Replay
 from engine.notation.statements import Figures
-from engine.wording import counted
+from engine.wording import counted, rounded
 
 _RAREST_USUAL_SCORE = 0.02
 _LOW_CHANCE = 0.6  # of an even share: a winner who was below it has come back
@@ -26,12 +27,14 @@ class Standing(NamedTuple):
     sample: Sample
 
 
-def swing_moments(game: Replay, start: Mapping[str, float] | None, standings: Sequence[Standing]) -> Iterator[Moment]:
+def swing_moments(
+    game: Replay, start: Mapping[str, float] | None, standings: Sequence[Standing], phrases: Phrases
+) -> Iterator[Moment]:
     """`start` has the chances before the first hand."""
     standings = list(_without_assumptions(standings))
-    yield from _big_hands(standings)
-    yield from _lead_changes(standings)
-    yield from _past_target(game, standings)
+    yield from _big_hands(standings, phrases)
+    yield from _lead_changes(standings, game.rules.sign if game.rules else 1)
+    yield from _past_target(game, standings, phrases)
     chances = [standing.chances for standing in standings if standing.chances]
     # Where the sheet has holes, the lowest point or the biggest swing may be in one of them.
     if game.winner and len(chances) == len(standings) > 1 and chances[-1][game.winner] == 1:
@@ -66,32 +69,33 @@ def _remark(kind: Kind, hand: HandResult, player: str, text: str, interest: floa
     return Moment(kind, hand.number, line, player, text, round(interest, 1), size)
 
 
-def _big_hands(standings: Sequence[Standing]) -> Iterator[Moment]:
+def _big_hands(standings: Sequence[Standing], phrases: Phrases) -> Iterator[Moment]:
     for hand, _, _, sample in standings:
         usual = sample.all_scores
         for player, score in hand.scores.items():
             if usual and score is not None and score > 0 and not hand.failure:
                 rarity = 1 - bisect_left(usual, score) / len(usual)
                 if rarity < _RAREST_USUAL_SCORE:
-                    text = f"{player} scored {score:,} in a single hand, which is one to tell the neighbours about."
+                    aside = phrases.once(", which is one to tell the neighbours about")
+                    text = f"{player} scored {score:,} in a single hand{aside}."
                     yield _remark("big-hand", hand, player, text, 65 - 25 * rarity / _RAREST_USUAL_SCORE, score)
 
 
-def _lead_changes(standings: Sequence[Standing]) -> Iterator[Moment]:
+def _lead_changes(standings: Sequence[Standing], sign: int) -> Iterator[Moment]:
     leader = None
     for played, (hand, totals, _, _) in enumerate(standings, 1):
         if totals is None:
             leader = None
             continue
-        first, second = sorted(totals, key=totals.__getitem__, reverse=True)[:2]
-        if lead := totals[first] - totals[second]:
+        first, second = sorted(totals, key=totals.__getitem__, reverse=sign > 0)[:2]
+        if lead := abs(totals[first] - totals[second]):
             if leader and leader in totals and leader != first:
                 text = f"{first} took the lead from {leader}, {totals[first]:,} to {totals[leader]:,}."
                 yield _remark("lead-change", hand, first, text, 15 + 30 * played / len(standings), lead)
             leader = first
 
 
-def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Moment]:
+def _past_target(game: Replay, standings: Sequence[Standing], phrases: Phrases) -> Iterator[Moment]:
     if game.rules is None or game.rules.win != "going-out" or (target := game.rules.target) is None:
         return
     before = game.carried
@@ -101,7 +105,8 @@ def _past_target(game: Replay, standings: Sequence[Standing]) -> Iterator[Moment
             was, total = before[player], hand.totals[player]
             not_out = hand.out != player and (hand.out or hand.nobody_out or played_on)
             if was is not None and total is not None and was < target <= total and not_out and not hand.failure:
-                text = f"{player} reached {total:,} without going out, and only going out wins. So near!"
+                aside = phrases.once(", and only going out wins. So near!", ".")
+                text = f"{player} reached {total:,} without going out{aside}"
                 robbed = game.winner not in (None, player)
                 yield _remark("past-target", hand, player, text, 75 if robbed else 50, total)
         before = hand.totals
@@ -119,7 +124,7 @@ def _comeback(winner: str, standings: Sequence[Standing]) -> Iterator[Moment]:
     behind, share = max(totals.values()) - totals[winner], chance * len(totals)
     if behind > 0 and share < _LOW_CHANCE:
         text = (
-            f"{winner} was {counted(behind, 'point')} behind after hand {standings[at].hand.number}, "
+            f"{winner} was {counted(behind, 'point')} behind after {standings[at].hand.written.name}, "
             f"with {_odds(chance)}, and came back to win."
         )
         yield _remark("comeback", standings[-1].hand, winner, text, 95 - 60 * share, behind)
@@ -129,7 +134,7 @@ def _turning_hand(winner: str, standings: Sequence[Standing], chances: Sequence[
     at = max(range(len(standings)), key=lambda at: chances[at + 1] - chances[at])
     before, after, hand = chances[at], chances[at + 1], standings[at].hand
     reached = "a win" if after == 1 else percent(after)
-    text = f"The game turned on hand {hand.number}: {winner}'s chances went from {percent(before)} to {reached}."
+    text = f"The game turned on {hand.written.name}: {winner}'s chances went from {percent(before)} to {reached}."
     return _remark("turning-hand", hand, winner, text, 45 + 45 * (after - before), round(100 * (after - before)))
 
 
@@ -139,4 +144,4 @@ def _odds(chance: float) -> str:
 
 def percent(chance: float) -> str:
     """Never rounded to a certainty."""
-    return "under 1%" if 0 < chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    return "under 1%" if 0 < chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{rounded(100 * chance):.0f}%"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.cards import JOKER, RANK_FACES, UNKNOWN, Card, rank_plural
+from engine.cards import JOKER, RANK_FACES, UNKNOWN, Card, card_of, card_with, faces_of, rank_plural
 from engine.checker.facts import Facts, Said
 from engine.checker.findings import Broken, Failure, excused, impossible
 from engine.notation.statements import Dealt, Line
@@ -14,7 +14,7 @@ from engine.problems import Code, Illegal, Problem
 from engine.rules import Rules
 from engine.table.deal import DEAL_ON_FACES, hand_size, opening
 from engine.table.holding import Holding
-from engine.table.pack import pack_for
+from engine.table.pack import Pack, pack_for, packs_possible
 from engine.table.position import Position
 from engine.table.whereabouts import check_copies
 from engine.wording import counted, listed
@@ -27,6 +27,10 @@ class DealRead(NamedTuple):
     missing: str = ""
     problems: Sequence[Problem] = ()
     failure: Failure | None = None
+
+    def packs(self, rules: Rules, players: int) -> list[Pack]:
+        """Return a pack for each rank that could be wild."""
+        return [pack_for(rules, players, self.wild_rank)] if self.wild_known else packs_possible(rules, players)
 
 
 def read_deal(rules: Rules, facts: Facts, dealer: int | None) -> DealRead:
@@ -42,7 +46,7 @@ def read_deal(rules: Rules, facts: Facts, dealer: int | None) -> DealRead:
         return DealRead(failure=trials[0].failure)
     wilds = {(deal.wild_rank, deal.wild_known) for deal in read}
     rank, known = wilds.pop() if len(wilds) == 1 else (None, False)
-    return DealRead(rank, known, problems=min((deal.problems for deal in read), key=len))
+    return DealRead(rank, known, missing=read[0].missing, problems=min((deal.problems for deal in read), key=len))
 
 
 class _DealReader:
@@ -58,7 +62,16 @@ class _DealReader:
         try:
             return self._read()
         except Broken as broken:
-            return DealRead(problems=self.notes, failure=broken.failure)
+            unknown = [seat for seat in range(self.players) if self._size(seat) is None]
+            return DealRead(missing="a face-up card" if unknown else "", problems=self.notes, failure=broken.failure)
+
+    def _dealt(self, seat: int) -> Dealt:
+        return self.facts.dealt[seat].value if seat in self.facts.dealt else Dealt(self.facts.seats[seat], (), ())
+
+    def _size(self, seat: int) -> int | None:
+        dealt = self._dealt(seat)
+        size = hand_size(self.rules, self.players, dealt.cards[0] if dealt.cards else UNKNOWN)
+        return len(dealt.cards) if size is None and dealt.is_count else size
 
     def _refuse(self, line: Line, message: str) -> None:
         self.notes.append(excused(line, Code.BAD_DEAL, message))
@@ -81,11 +94,12 @@ class _DealReader:
         return self.facts.dealt[seat].line if seat in self.facts.dealt else self.facts.heading
 
     def _cards(self, seat: int) -> list[Card]:
-        player = self.facts.seats[seat]
-        dealt = self.facts.dealt[seat].value if seat in self.facts.dealt else Dealt(player, (), ())
+        player, dealt = self.facts.seats[seat], self._dealt(seat)
         cards, after = list(dealt.cards), list(dealt.after_dots or ())
         finds_wild = seat == self.first and self.rules.wild == "dealt"
-        size = hand_size(self.rules, self.players, cards[0] if cards else UNKNOWN)
+        size = self._size(seat)
+        if dealt.is_count and self.rules.deal == "turn-up":
+            cards[0] = self._face_up(seat, len(cards), finds_wild)
         if size is None:
             self.uncounted.append(player)
             return cards + ([] if dealt.after_dots is None else [UNKNOWN, *after])
@@ -101,6 +115,15 @@ class _DealReader:
             cards[size - 1 : -1] = [card.narrowed(DEAL_ON_FACES) for card in cards[size - 1 : -1]]
             cards[-1] = cards[-1].narrowed(~DEAL_ON_FACES)
         return cards
+
+    def _face_up(self, seat: int, count: int, finds_wild: bool) -> Card:
+        """Return what the face-up card can have been, for a hand of so many cards."""
+        pack = pack_for(self.rules, self.players, None)
+        most_extra = pack.jokers + 4 * pack.decks if finds_wild else 0
+        ranks = [r for r in map(card_of, RANK_FACES) if 0 <= count - (hand_size(self.rules, 0, r) or 0) <= most_extra]
+        if not ranks:
+            self._refuse(self._line_of(seat), f"no face-up card gives a hand of {counted(count, 'card')}")
+        return card_with(faces_of(ranks)) if ranks else UNKNOWN
 
     def _fault(self, cards: list[Card], size: int, finds_wild: bool) -> str:
         due = f"{size} cards" + (f" with the {cards[0]} face up" if self.rules.deal == "turn-up" else "")
@@ -118,9 +141,15 @@ class _DealReader:
     def _wild(self) -> tuple[int | None, bool]:
         """The wild rank, and whether it is known. Also learns the rank of the card that decided it."""
         rules, said = self.rules, self.facts.wild
-        seat, at = (self.first, -1) if rules.wild == "dealt" else (self.dealer, 0)
+        seat, at = (self.first, -1) if rules.wild_is_dealt else (self.dealer, 0)
+        if rules.wild == "dealt-back":
+            at = max((at for at, card in enumerate(self.hands[seat]) if card.faces & ~DEAL_ON_FACES), default=-1)
         shown = self.hands[seat][at] if rules.wild_varies else None
-        if shown is None:
+        # Going back, an unseen card may have been passed over too.
+        is_passed = rules.wild == "dealt-back" and shown is not None and bool(shown.faces & DEAL_ON_FACES)
+        if shown and is_passed and shown.rank:
+            due, known = None, True
+        elif shown is None:
             due, known = rules.wild if isinstance(rules.wild, int) else None, True
         else:
             due, known = None if shown is JOKER else shown.rank or None, bool(shown.rank)
@@ -132,9 +161,9 @@ class _DealReader:
             line = max(said.line, self._line_of(seat), key=lambda line: (line.sic, line.number)) if shown else said.line
             why = f"the {shown} was turned up, so" if shown else "under these rules"
             self._refuse(line, f"{why} {_wilds(due)} are wild, not {_wilds(noted)}")
-        elif not known and rules.wild == "dealt" and noted_faces & DEAL_ON_FACES:
+        elif not known and rules.wild_is_dealt and noted_faces & DEAL_ON_FACES:
             self._refuse(said.line, "the deal goes on past an ace or a joker, so neither is the wild")
-        elif shown:
+        elif shown and not is_passed and shown.faces & noted_faces:
             self.hands[seat][at] = shown.narrowed(noted_faces)
         return noted, True
 

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from engine.cards import show_cards
+from engine.cards import MORE, show_cards
 from engine.checker.facts import Facts, Said
-from engine.checker.search import Step
+from engine.checker.search import Step, check_held
 from engine.notation.statements import Line
 from engine.problems import Code, Dispute, Illegal
 from engine.table.holding import pair_up
-from engine.table.moves import Tally
+from engine.table.moves import Named, Tally
 from engine.table.points import Points
 from engine.table.position import Phase, Position
 from engine.table.scoring import Count, caught_seats, hand_score, played_by, total_of, value_count
-from engine.table.whereabouts import show_held
 from engine.wording import counted, listed
 
 
@@ -34,6 +33,13 @@ class Ending:
         checks += [Step(said.line, partial(_check_table, said.value), seat=seat) for seat, said in facts.table.items()]
         checks += [
             Step(said.line, partial(_check_caught, said.value), seat=seat) for seat, said in facts.caught.items()
+        ]
+        checks += [
+            Step(line, partial(check_held, (*(named.card for named in cards), MORE)), seat=seat)
+            for seat, (line, cards) in facts.some_caught.items()
+        ]
+        checks += [
+            Step(line, partial(_check_some, cards), seat=seat) for seat, (line, cards) in facts.some_table.items()
         ]
         score_lines = {said.line.number: said.line for said in facts.scores.values()}
         return [
@@ -135,6 +141,18 @@ def _check_table(tally: Tally, step: Step, position: Position) -> list[Position]
     return _judged(step, position, _table_fault(tally, position, step.seat))
 
 
+def _check_some(tally: tuple[Named, ...], step: Step, position: Position) -> list[Position]:
+    return _judged(step, position, _unplayed(tally, position, step.seat))
+
+
+def _unplayed(tally: tuple[Named, ...], position: Position, seat: int) -> Illegal | None:
+    cards = [played.card for played in played_by(position, seat)]
+    wants = [sum(1 << at for at, card in enumerate(cards) if card.could_be(named.card)) for named in tally]
+    if pair_up(wants) is None:
+        return Illegal(Code.WRONG_COUNT, f"{position.players[seat]}'s cards on the table are {show_cards(cards)}")
+    return None
+
+
 def _table_fault(tally: Tally, position: Position, seat: int) -> Illegal | None:
     player, cards = position.players[seat], [played.card for played in played_by(position, seat)]
     if not isinstance(tally, int):
@@ -142,22 +160,14 @@ def _table_fault(tally: Tally, position: Position, seat: int) -> Illegal | None:
             return Illegal(
                 Code.WRONG_COUNT, f"{player} has {counted(len(cards), 'card')} on the table, not {len(tally)}"
             )
-        wants = [sum(1 << at for at, card in enumerate(cards) if card.could_be(named.card)) for named in tally]
-        if pair_up(wants) is None:
-            return Illegal(Code.WRONG_COUNT, f"{player}'s cards on the table are {show_cards(cards)}")
+        if fault := _unplayed(tally, position, seat):
+            return fault
     worth, written = Count(position).table(seat), value_count(position.pack, tally, on_table=True).total
     return _miscounted(player, f"{player}'s cards on the table", worth, written)
 
 
 def _check_caught(tally: Tally, step: Step, position: Position) -> list[Position]:
-    player, held = position.players[step.seat], position.hands[step.seat].size
-    if isinstance(tally, int):
-        worth = Count(position).caught([step.seat])
-        return _judged(step, position, _miscounted(player, f"the cards in {player}'s hand", worth, Points(tally)))
-    if len(tally) != held:
-        return _judged(
-            step, position, Illegal(Code.WRONG_COUNT, f"{player} holds {counted(held, 'card')}, not {len(tally)}")
-        )
-    after = position.copy()
-    show_held(after, step.seat, (named.card for named in tally))
-    return [after]
+    if not isinstance(tally, int):
+        return check_held(tuple(named.card for named in tally), step, position)
+    player, worth = position.players[step.seat], Count(position).caught([step.seat])
+    return _judged(step, position, _miscounted(player, f"the cards in {player}'s hand", worth, Points(tally)))

@@ -9,10 +9,11 @@ from engine.cards import Card, card_of, in_order, rank_plural, show_cards
 from engine.checker.facts import Facts
 from engine.checker.findings import Failure
 from engine.checker.hand import Setting, replay_hand
-from engine.checker.repairs import repairs
+from engine.checker.repairs import repairs, rewordings
 from engine.checker.results import HandResult
+from engine.checker.turns import TRIAL_BUDGET
 from engine.notation.record import Record
-from engine.notation.statements import Figures, Unreadable
+from engine.notation.statements import Figures
 from engine.notation.tokens import Place, tokens_of
 from engine.problems import Code, Problem, Ways
 from engine.rules import Rules, with_option
@@ -26,10 +27,11 @@ from engine.table.scoring import caught_seats, played_by, table_values, value_co
 # The options that each error could rest on.
 _OPTIONS_BEHIND = {
     Code.BAD_DEAL: ("upcard", "wild"),
-    Code.BAD_SPREAD: ("ace", "set-suits", "set-max", "naturals"),
+    Code.BAD_SPREAD: ("ace", "set-suits", "set-max", "naturals", "first-spread"),
+    Code.NOT_IN_PILE: ("deep-take",),
     Code.NO_FIT: ("ace", "set-suits", "set-max", "lay-off"),
     Code.BAD_SWAP: ("swap",),
-    Code.BAD_TURN: ("going-out",),
+    Code.BAD_TURN: ("going-out", "call-rummy"),
     Code.TAKE_NOT_PLAYED: ("top-take", "deep-take"),
     Code.MUST_PLAY: ("forced-play",),
     Code.FIRST_TURN_OUT: ("first-turn-out",),
@@ -38,18 +40,18 @@ _OPTIONS_BEHIND = {
     Code.WRONG_SCORE: ("table-joker",),
 }
 _POINTS_AT_CARD = frozenset({Code.NOT_HELD, Code.NOT_IN_PILE, Code.TOO_MANY_COPIES, Code.NO_FIT})
-_TRIAL_BUDGET = 500
 
 
 def advised(
     record: Record, result: HandResult, of_the_record: list[Problem], setting: Setting
 ) -> tuple[HandResult, list[Problem]]:
     """Return a hand and the record's own problems, with advice on the hand's error, whichever has it."""
-    setting = setting._replace(budget=_TRIAL_BUDGET)
-    fixes = repairs(record, result, setting)
+    setting = setting._replace(budget=TRIAL_BUDGET)
+    if reworded := dict(rewordings(record, result.written, setting)):
+        of_the_record = [replace(p, fixes=reworded[p]) if p in reworded else p for p in of_the_record]
+        result = replace(result, problems=[replace(p, fixes=reworded.get(p, p.fixes)) for p in result.problems])
     if (failure := result.failure) is None:
-        unreadable = next(line.says.problem for line in result.written.lines if isinstance(line.says, Unreadable))
-        return result, [replace(p, fixes=fixes) if p is unreadable else p for p in of_the_record]
+        return result, of_the_record
     place, ways = _place(failure), _ways(failure, result, setting)
     details = explanation(failure, result, setting)
     error = replace(
@@ -59,7 +61,7 @@ def advised(
         details=details,
         remedy=ways.worded(),
         ways=ways,
-        fixes=fixes,
+        fixes=repairs(record, result, setting),
     )
     return replace(result, problems=[error if p == failure.problem else p for p in result.problems]), of_the_record
 
@@ -83,6 +85,7 @@ def _ways(failure: Failure, result: HandResult, setting: Setting) -> Ways:
         sic=can_stand,
         sic_with_place=not can_stand and code is Code.NO_FIT and bool(failure.position and failure.position.spreads),
         gap=code in (Code.HAND_UNFINISHED, Code.WRONG_TURN),
+        seating=code is Code.WRONG_TURN and len(result.written.seats) > max(2, len({m.seat for m in result.moves})),
         tally=code is Code.GAME_OVER,
         house_rule=_house_rule(failure, result, setting),
     )
@@ -91,7 +94,7 @@ def _ways(failure: Failure, result: HandResult, setting: Setting) -> Ways:
 def _house_rule(failure: Failure, result: HandResult, setting: Setting) -> str:
     """A house rule under which the hand replays past this line."""
     rules = setting.ledger.rules
-    for option in _OPTIONS_BEHIND.get(failure.illegal.code, ()):
+    for option in _OPTIONS_BEHIND.get(failure.illegal.code, ()) if rules.has_cards else ():
         for value in _values_to_try(option, rules):
             changed = with_option(rules, option, value)
             if changed != rules:
@@ -107,9 +110,11 @@ def _values_to_try(option: str, rules: Rules) -> list[str]:
         "ace": ["either", "wrap"],
         "set-max": [str(size) for size in (8, 12, 16) if size > rules.set_max],
         "naturals": [str(fewest) for fewest in reversed(range(rules.naturals))],
+        "first-spread": ["0"],
         "top-take": ["keep", "free"],
         "first-turn-out": ["with-discard", "yes"],
         "upcard": ["optional"],
+        "wild": ["dealt-back", "dealt", "dealer", "none"],
         "table-joker": ["as-card", str(rules.joker)],
     }.get(option, list(OPTIONS[option].words))
 
@@ -117,8 +122,12 @@ def _values_to_try(option: str, rules: Rules) -> list[str]:
 def explanation(failure: Failure, result: HandResult, setting: Setting) -> tuple[str, ...]:
     code, position = failure.illegal.code, failure.position
     if code is Code.WRONG_SCORE and isinstance(failure.line.says, Figures):
-        # A hand that says something twice has no one sum to show.
-        return () if result.facts.failure else tuple(_arithmetic(failure, failure.line.says, result, setting))
+        # A hand that says something twice has no one sum to show, and nor has one that is known in part.
+        facts = result.facts
+        is_partly_known = not position and not all(dispute.right for dispute in failure.illegal.disputes)
+        if is_partly_known and (result.is_partial or facts.some_table or facts.some_caught):
+            return ()
+        return () if facts.failure else tuple(_arithmetic(failure, failure.line.says, result, setting))
     if code is Code.GAME_OVER:
         return (f"Totals: {', '.join(f'{name} {total}' for name, total in setting.ledger.totals.items())}",)
     if position is None:

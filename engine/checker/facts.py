@@ -4,13 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import Generic, NamedTuple, TypeVar
 
-from engine.cards import Card
+from engine.cards import MORE, Card
 from engine.checker.findings import Broken, Failure
 from engine.notation.record import HandRecord, NumberedTurn
-from engine.notation.statements import GAP, Counted, Dealer, Dealt, Figures, Line, Out, Turn, Unreadable, Upcard, Wild
+from engine.notation.statements import (
+    GAP,
+    RESUME,
+    SOMEONE,
+    Counted,
+    Dealer,
+    Dealt,
+    Figures,
+    Held,
+    Line,
+    Out,
+    PileSeen,
+    SpreadSeen,
+    Turn,
+    Unreadable,
+    Upcard,
+    Wild,
+)
 from engine.problems import Code, Dispute, Illegal
 from engine.table.moves import EndTurn, Named, Tally
 
@@ -23,6 +39,22 @@ class Said(NamedTuple, Generic[T]):
 
 
 @dataclass(slots=True)
+class Passage:
+    """A hand's play from its heading, a `Gap` or a `Resume`, up to the next of those."""
+
+    start: Line
+    lines: list[Line] = field(default_factory=list)
+    turns: list[NumberedTurn] = field(default_factory=list)
+    holds: list[Line] = field(default_factory=list)  # to be checked between the turns
+    stated: list[Line] = field(default_factory=list)  # the table at a `Resume`
+    hands: set[str] = field(default_factory=set)  # whose cards `stated` counts
+
+    @property
+    def has_play(self) -> bool:
+        return bool(self.turns or self.holds or self.stated)
+
+
+@dataclass(slots=True)
 class Facts:
     """Players are given by seat. If a line is `unreadable`, the facts stop there."""
 
@@ -32,16 +64,28 @@ class Facts:
     wild: Said[int | str] | None = None
     upcard: Said[Card | None] | None = None
     dealt: dict[int, Said[Dealt]] = field(default_factory=dict)
-    turns: list[NumberedTurn] = field(default_factory=list)  # up to the first gap
-    gap: bool = False
+    passages: list[Passage] = field(default_factory=list)
+    has_words: bool = False  # whether a turn is in everyday words that have yet to be settled
     table: dict[int, Said[Tally]] = field(default_factory=dict)
     caught: dict[int, Said[Tally]] = field(default_factory=dict)
+    # Lists that ended in `...`.
+    some_table: dict[int, Said[tuple[Named, ...]]] = field(default_factory=dict)
+    some_caught: dict[int, Said[tuple[Named, ...]]] = field(default_factory=dict)
     outs: list[Said[int | None]] = field(default_factory=list)
-    last_word_out: Said[int | None] | None = None  # a turn that ends in `out`, for when turns are not replayed
+    is_called_out: bool = False  # whether a turn ends in `out`
     scores: dict[int, Said[int | None]] = field(default_factory=dict)
     result: Line | None = None  # the first line that takes the hand to be over
     unreadable: bool = False
     failure: Failure | None = None  # where it says something twice
+
+    @property
+    def turns(self) -> list[NumberedTurn]:
+        """Those before any gap."""
+        return self.passages[0].turns if self.passages else []
+
+    @property
+    def gap(self) -> bool:
+        return len(self.passages) > 1
 
     @property
     def whole_table(self) -> list[Named]:
@@ -56,36 +100,55 @@ class Facts:
 
 
 def facts_of(hand: HandRecord) -> Facts:
-    facts = Facts(hand.heading, hand.seats)
-    stop = None
+    facts = Facts(hand.heading, hand.seats, passages=[Passage(hand.heading)])
+    passage = facts.passages[0]
     try:
         for line in hand.lines:
             says = line.says
             if type(says) is Turn:
+                if says.words:
+                    facts.has_words = True
                 if type(last := says.moves[-1]) is EndTurn and last.claim == "out":
-                    facts.last_word_out = Said(line, facts.seats.index(says.player))
+                    facts.is_called_out = True
             elif isinstance(says, Unreadable):
-                facts.unreadable, stop = True, stop or line
+                facts.unreadable = True
                 break
-            elif says is GAP:
-                facts.gap, stop = True, stop or line
+            elif says is GAP or says is RESUME:
+                facts.passages.append(passage := Passage(line))
             elif isinstance(says, Dealer | Wild | Upcard | Dealt):
                 _note_deal(facts, line, says)
+            elif isinstance(says, Held | SpreadSeen | PileSeen):
+                _note_seen(passage, line, says)
             elif isinstance(says, Counted | Out) or (isinstance(says, Figures) and says.key != "Adjust"):
                 facts.result = facts.result or line
                 _note_result(facts, line, says)
+            passage.lines.append(line)
     except Broken as broken:
         facts.failure = broken.failure
-    facts.turns = list(_turns_above(hand, stop)) if stop else hand.turns
+    for each in facts.passages:
+        each.turns = list(_turns_among(hand, each.lines)) if facts.gap or facts.unreadable else hand.turns
     return facts
 
 
-def _turns_above(hand: HandRecord, stop: Line) -> Iterator[NumberedTurn]:
+def _turns_among(hand: HandRecord, lines: list[Line]) -> Iterator[NumberedTurn]:
     # A line that a repair adds has the number of the one below it, so this goes by the lines themselves.
-    above = {id(line) for line in takewhile(lambda line: line is not stop, hand.lines)}
+    among = set(map(id, lines))
     for turn in hand.turns:
-        if lines := [written for written in turn.lines if id(written[0]) in above]:
-            yield turn._replace(lines=lines)
+        if written := [written for written in turn.lines if id(written[0]) in among]:
+            yield turn._replace(lines=written)
+
+
+def _note_seen(passage: Passage, line: Line, says: Held | SpreadSeen | PileSeen) -> None:
+    if isinstance(says, Held):
+        is_stating = passage.start.says is RESUME and not any(type(above.says) is Turn for above in passage.lines)
+        if not is_stating or MORE in says.cards or says.player in passage.hands:
+            passage.holds.append(line)
+            return
+        passage.hands.add(says.player)
+    elif isinstance(says, PileSeen):
+        earlier = next((Said(above, None) for above in passage.stated if isinstance(above.says, PileSeen)), None)
+        _once(earlier, Said(line, None), Code.WRONG_COUNT, "the pile")
+    passage.stated.append(line)
 
 
 def _once(earlier: Said[T] | None, said: Said[T], code: Code, what: str, *disputes: Dispute) -> Said[T]:
@@ -110,12 +173,16 @@ def _note_deal(facts: Facts, line: Line, says: Dealer | Wild | Upcard | Dealt) -
 
 def _note_result(facts: Facts, line: Line, says: Counted | Out | Figures) -> None:
     match says:
-        case Out(player):
+        case Out(player) if player != SOMEONE:
             facts.outs.append(Said(line, facts.seats.index(player) if player else None))
         case Counted(player, table, caught, out):
             seat = facts.seats.index(player)
-            for word, tally, known in (("table", table, facts.table), ("caught", caught, facts.caught)):
-                if tally is not None:
+            parts = ("table", table, facts.table, facts.some_table), ("caught", caught, facts.caught, facts.some_caught)
+            for word, tally, known, some in parts:
+                if isinstance(tally, tuple) and tally[-1:] == (Named(MORE),):
+                    what = f"part of {player}'s '{word}'"
+                    some[seat] = _once(some.get(seat), Said(line, tally[:-1]), Code.WRONG_COUNT, what)
+                elif tally is not None:
                     known[seat] = _once(known.get(seat), Said(line, tally), Code.WRONG_COUNT, f"{player}'s '{word}'")
             if out:
                 facts.outs.append(Said(line, seat))

@@ -15,9 +15,10 @@ from engine.notation.record import Record
 from engine.notation.statements import Line, Players, Unreadable, Winner
 from engine.notation.text import fold
 from engine.problems import Code, Problem
-from engine.rules import BUILT_IN, Rules, RulesError, rules_named, with_option
-from engine.table.scoring import could_have_won, winner_after_hand
-from engine.wording import nearest
+from engine.rules import Rules, RulesError, rules_named, with_option
+from engine.rules.ruleset import OFFERED
+from engine.table.scoring import could_have_won, winners_after_hand
+from engine.wording import counted, listed, nearest
 
 # Advice costs many replays of a hand. Past this many broken hands, one cause is probably behind them all.
 _MOST_HANDS_ADVISED = 25
@@ -28,7 +29,7 @@ def replay(
     default_rules: str | None = None,
     advise: bool = True,
     *,
-    rule_sets: Mapping[str, Rules] = BUILT_IN,
+    rule_sets: Mapping[str, Rules] = OFFERED,
     earlier: Replay | None = None,
 ) -> Replay:
     """Check and score a record. It never raises: whatever is wrong is in the replay's `problems`.
@@ -54,7 +55,7 @@ def replay(
 
 def _unchanged_hands(game: Replay, earlier: Replay | None) -> Iterator[HandResult]:
     """Yield the results that still hold. A hand depends on all that is above it, and on the heading below it."""
-    if earlier and (earlier.rules, earlier.carried) == (game.rules, game.carried):
+    if earlier and _basis(earlier) == _basis(game):
         record = game.record
         same = (old is new for old, new in zip(earlier.record.lines, record.lines, strict=False))
         unchanged = sum(takewhile(bool, same))
@@ -64,15 +65,21 @@ def _unchanged_hands(game: Replay, earlier: Replay | None) -> Iterator[HandResul
             yield result
 
 
+def _basis(game: Replay) -> object:
+    return game.rules, game.carried, game.record.header.some_turns
+
+
 def _play_out(game: Replay, rules: Rules, advice_left: int, earlier: Replay | None) -> None:
     record = game.record
     ledger = _opening_ledger(game, rules)
-    game.winner = won_by = winner_after_hand(rules, ledger.certain(_first_seats(record)), None)
+    game.winners = won_by = winners_after_hand(rules, ledger.certain(_first_seats(record)), None, 0)
     dealer = None
     played_on = win_stands = False
     headings = [hand.heading for hand in record.hands[1:]]
     for hand, next_heading, known in zip_longest(record.hands, headings, _unchanged_hands(game, earlier)):
-        setting = Setting(ledger, None if hand.reseated else dealer, next_heading, won_by)
+        if game.hands and not hand.follows_on:
+            ledger, dealer = ledger.forgetting(hand.seats), None
+        setting = Setting(ledger, None if hand.reseated else dealer, next_heading, won_by, record.header.some_turns)
         result = known or replay_hand(hand, setting)
         if advice_left and (result.failure or result.broken):
             from engine.checker.explanations import advised  # Most records need none, and start-up time matters.
@@ -86,10 +93,12 @@ def _play_out(game: Replay, rules: Rules, advice_left: int, earlier: Replay | No
             # This is reported once. Where the table let it stand, the win is judged again by the hands that follow.
             played_on, win_stands = True, not hand.heading.sic
         if result.finished and not win_stands:
-            game.winner = winner_after_hand(rules, {player: ledger.totals[player] for player in hand.seats}, result.out)
-        won_by = None if played_on or ledger.assumed else game.winner
+            totals = {player: ledger.totals[player] for player in hand.seats}
+            game.winners = winners_after_hand(rules, totals, result.out, hand.number)
+        won_by = () if played_on or ledger.assumed else game.winners
     game.totals = dict(ledger.totals)
     _check_stated_winner(game, rules, ledger)
+    game.winner = game.winners[0] if len(game.winners) == 1 else None
 
 
 def _first_seats(record: Record) -> tuple[str, ...]:
@@ -99,7 +108,7 @@ def _first_seats(record: Record) -> tuple[str, ...]:
 def _opening_ledger(game: Replay, rules: Rules) -> Ledger:
     record = game.record
     ledger = Ledger(rules, dict.fromkeys(record.players, 0))
-    from_zero = record.hands[0].number == 1 if record.hands else not record.has_game
+    from_zero = record.hands[0].label == "1" if record.hands else not record.has_game
     game.problems += ledger.carry_forward(record.opening, _first_seats(record), from_zero=from_zero)
     game.carried = dict(ledger.totals)
     return ledger
@@ -121,20 +130,30 @@ def _check_stated_winner(game: Replay, rules: Rules, ledger: Ledger) -> None:
     seats = last.written.seats if last else game.record.players
     totals = ledger.certain(seats) if last is None or last.finished else dict.fromkeys(seats)
     outs = [last.out] if last and (last.out or last.nobody_out) else seats
+    hands = last.number if last and game.are_hands_known else None
     for line in game.record.lines:
         if not isinstance(line.says, Winner):
             continue
-        stated = line.says.player
-        if game.winner and not ledger.assumed:
-            fault = "" if stated == game.winner else f"{game.winner} won, not {stated}"
+        stated = line.says.players
+        if game.winners and not ledger.assumed:
+            fault = "" if set(stated) == set(game.winners) else f"{listed(game.winners)} won, not {listed(stated)}"
+        elif could_have_won(rules, stated, totals, outs, hands):
+            fault = ""
         else:
-            fault = "" if could_have_won(rules, stated, totals, outs) else f"by these totals {stated} has not won"
+            fault = f"by these totals {listed(stated)} {'has' if len(stated) == 1 else 'have'} not won"
         if fault:
-            how = "going out with" if rules.win == "going-out" else "the highest total, once someone reaches"
-            aim = f" (the game is won by {how} {rules.target:,})" if rules.target else ""
-            game.problems.append(Problem(Code.WRONG_RESULT, line.number, fault + aim, "note" if line.sic else "error"))
+            sharing = "; a win is shared only under House: tie = shared" * (len(stated) > 1 and rules.tie != "shared")
+            message = f"{fault} (the game is won by {_aim(rules)}){sharing}"
+            game.problems.append(Problem(Code.WRONG_RESULT, line.number, message, "note" if line.sic else "error"))
         if line.sic or not fault:
-            game.winner = stated
+            game.winners = tuple(player for player in game.record.players if player in stated)
+
+
+def _aim(rules: Rules) -> str:
+    best = f"the {'lowest' if rules.win == 'lowest' else 'highest'} total"
+    how = "going out with" if rules.win == "going-out" else f"{best}, once someone reaches"
+    ways = [rules.target and f"{how} {rules.target:,}", rules.hands and f"{best} after {counted(rules.hands, 'hand')}"]
+    return ", or by ".join(way for way in ways if way)
 
 
 def rules_of(record: Record, known: Mapping[str, Rules], default: str | None) -> tuple[Rules | None, list[Problem]]:

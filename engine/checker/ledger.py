@@ -12,7 +12,7 @@ from engine.notation.record import HandRecord
 from engine.notation.statements import Figures, Line, Unreadable
 from engine.problems import Code, Dispute, Illegal, Problem
 from engine.rules import Rules
-from engine.table.pack import point_step
+from engine.table.pack import most_points, point_step
 from engine.table.points import Points
 from engine.wording import listed
 
@@ -27,6 +27,10 @@ class Ledger:
 
     def certain(self, players: Iterable[str]) -> dict[str, int | None]:
         return {player: None if player in self.assumed else self.totals[player] for player in players}
+
+    def forgetting(self, players: Iterable[str]) -> Ledger:
+        """Return the ledger after hands that the record may lack."""
+        return Ledger(self.rules, self.totals | dict.fromkeys(players), set(self.assumed))
 
     def implied_scores(self, hand: HandRecord) -> dict[str, Said[int]]:
         """Each score that follows from a hand's first `Total:` for that player, by difference."""
@@ -147,6 +151,18 @@ def _paper(lines: list[Line]) -> Iterable[tuple[Line, Figures]]:
 def _has_unreadable_figures(lines: list[Line]) -> bool:
     """Whether a line that could not be read might have been a total."""
     return any(isinstance(line.says, Unreadable) and any(map(str.isdigit, line.text)) for line in lines)
+
+
+def beyond_the_pack(rules: Rules, scores: Mapping[str, int | None]) -> Illegal | None:
+    """Return why one hand cannot have given these scores, alone or together."""
+    most = most_points(rules, len(scores))
+    known = {player: score for player, score in scores.items() if score}
+    if sum(map(abs, known.values())) <= most:
+        return None
+    alone = {player: score for player, score in known.items() if abs(score) > most}
+    figures = listed(f"{score} for {player}" for player, score in (alone or known).items())
+    message = f"no cards can make {figures}{'' if alone else ' in one hand'} (the whole pack is worth at most {most})"
+    return Illegal(Code.ODD_SCORE, message, disputes=tuple(Dispute(*entry) for entry in (alone or known).items()))
 
 
 def odd_figures(rules: Rules, line: Line, figures: dict[str, int | None], what: str = "") -> list[Problem]:

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import math
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from engine.cards import ACE, CARD_NAMES, KING, RANK_LETTERS, RANKS, SUITS, Card, card_of
+from engine.cards import ACE, CARD_NAMES, KING, RANK_LETTERS, RANKS, SUIT_WORDS, SUITS, Card, card_of
 from engine.checker.findings import Failure
 from engine.checker.hand import Setting, replay_hand
+from engine.checker.meanings import quoted, standard_lines
 from engine.checker.results import HandResult
 from engine.notation.actions import VERBS
-from engine.notation.keys import KEYS
+from engine.notation.keys import KEYS, LATER_KEYS
 from engine.notation.lines import LineReader, layout_of
 from engine.notation.record import HandRecord, Record, players_of
-from engine.notation.statements import Dealer, Figures, Line, Out, Turn, Unreadable, Wild
+from engine.notation.spelling import spell, spell_move
+from engine.notation.statements import Dealer, Dealt, Figures, Line, Out, Statement, Turn, Unreadable, Wild
+from engine.notation.text import fold
 from engine.notation.tokens import CardToken, Place, tokens_of
-from engine.problems import Code, Fix, has_errors
-from engine.table.moves import Lay, Meld
+from engine.problems import Code, Fix, Problem
+from engine.table.moves import Draw, Lay, Meld, Take
 from engine.table.pack import pack_for
 from engine.wording import nearest
 
@@ -27,46 +33,155 @@ MOST_REPAIRS = 3
 _MOST_TRIALS = 60
 # Once there is one repair, the search for others stops at the work of this many replays of the whole record.
 _REPLAYS_FOR_OTHERS = 10
+# A repair that leaves an error has to carry the replay this many moves on, or it may only have put the error off.
+_WELL_PAST = 3
+_MOST_LINES_REWORDED = 100
+_LONGEST_CODE = 3
 _SAME_COLOUR = dict(zip("SCHD", "CSDH", strict=True))
 _LOOK_ALIKE = {6: 9, 9: 6, 3: 8, 8: 3}
 _COMING_IN = frozenset({"dealt", "draw", "upcard"})
 
 
+class _Trial(NamedTuple):
+    fix: Fix
+    result: HandResult
+
+    @property
+    def stop(self) -> float:
+        """The line of the error that remains, or infinity."""
+        unread = (line.number for line in self.result.written.lines if isinstance(line.says, Unreadable))
+        return min((*(p.line for p in self.result.problems if p.severity == "error"), *unread), default=math.inf)
+
+
 def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, ...]:
-    """Best first. Each has been replayed."""
-    hand = result.written
-    reader = LineReader(record.players)
-    reader.bare_order = hand.seats
-    slips = sorted(possible_slips(result, setting), key=lambda slip: slip.unlikeliness)
-    found: list[Fix] = []
+    """Return repairs for a hand's failure, best first: those that mend it, or else those that get well past it."""
+    hand, reader = result.written, _reader(record, result.written)
+    slips = sorted(possible_slips(_respelled(result), setting), key=lambda slip: slip.unlikeliness)
+    found: list[_Trial] = []
+    further: list[_Trial] = []
     lines_left = _REPLAYS_FOR_OTHERS * len(record.lines)
     for fix in islice({(slip.fix.line, slip.fix.text): slip.fix for slip in slips}.values(), _MOST_TRIALS):
-        if trial := _replayed_with(fix, hand, reader, setting):
-            lines_left -= trial.failure.line.number - hand.heading.number if trial.failure else len(hand.lines)
-            if _is_sound(trial):
-                found.append(fix)
+        if (trial := _tried(fix, hand, reader, setting)) and not _adds_doubt(trial.result, result):
+            failure = trial.result.failure
+            lines_left -= failure.line.number - hand.heading.number if failure else len(hand.lines)
+            if trial.stop == math.inf:
+                found.append(trial)
+            elif _is_well_past(trial, result):
+                further.append(trial)
         if len(found) == MOST_REPAIRS or (found and lines_left < 0):
             break
-    return tuple(found)
+    return _worded(found or sorted(further, key=lambda trial: (-trial.stop, -len(trial.result.moves))))
 
 
-def _replayed_with(fix: Fix, hand: HandRecord, reader: LineReader, setting: Setting) -> HandResult | None:
-    """None if the hand would still have a line that cannot be read there."""
+def rewordings(record: Record, hand: HandRecord, setting: Setting) -> Iterator[tuple[Problem, tuple[Fix, ...]]]:
+    """Yield repairs for each line of a hand that cannot be read. Each line is tried with those above it mended."""
+    reader = _reader(record, hand)
+    for _ in range(_MOST_LINES_REWORDED):
+        line = next((line for line in hand.lines if isinstance(line.says, Unreadable)), None)
+        if line is None or not isinstance(unreadable := line.says, Unreadable):
+            return
+        guesses = [_guessed(line, guess) for guess in unreadable.guesses]
+        slips = sorted(_mistyped(line, unreadable, hand.seats), key=lambda slip: slip.unlikeliness)
+        # A short word is likelier to be a mistyped card than one to leave out.
+        is_card = unreadable.problem.width <= _LONGEST_CODE and unreadable.problem.message.count("is not a card")
+        fixes = [*(slip.fix for slip in slips), *guesses] if is_card or not guesses else guesses
+        fixes = [*_misspelt_suits(line), *fixes]
+        trials = [trial for fix in fixes[:_MOST_TRIALS] if (trial := _tried(fix, hand, reader, setting))]
+        trials = sorted((t for t in trials if t.stop > line.number or t.fix in guesses), key=lambda trial: -trial.stop)
+        best = [_in_standard_words(t) if t.fix in guesses else t for t in trials if t.stop == trials[0].stop]
+        yield unreadable.problem, _worded([trial for at, trial in enumerate(best) if not _says_less(trial, best[:at])])
+        hand = trials[0].result.written if trials else replace(hand, lines=[o for o in hand.lines if o is not line])
+
+
+def _says_less(trial: _Trial, better: list[_Trial]) -> bool:
+    words = Counter(trial.fix.text.replace(",", " ").split())
+    return any(words <= Counter(other.fix.text.replace(",", " ").split()) for other in better)
+
+
+def _reader(record: Record, hand: HandRecord) -> LineReader:
+    reader = LineReader(record.players)
+    reader.bare_order = hand.seats
+    return reader
+
+
+def _tried(fix: Fix, hand: HandRecord, reader: LineReader, setting: Setting) -> _Trial | None:
+    """None if the repair itself cannot be read, or does not belong in the hand."""
     edited = [reader.read(fix.line, text) for text in fix.text.split("\n")]
     if setting.next_heading and fix.line == setting.next_heading.number:
         lines = [*hand.lines, *edited[:-1]]
     else:
         lines = [new for line in hand.lines for new in (edited if line.number == fix.line else [line])]
     is_seated = all(player in hand.seats for line in edited for player in players_of(line.says))
-    if not is_seated or any(isinstance(line.says, Unreadable) for line in lines):
+    if not is_seated or any(isinstance(line.says, Unreadable) for line in edited):
         return None
-    return replay_hand(replace(hand, lines=lines), setting)
+    return _Trial(fix, replay_hand(replace(hand, lines=lines), setting))
 
 
-def _is_sound(trial: HandResult) -> bool:
-    doubts = (Code.UNCONFIRMED, Code.BAD_DEAL)
-    in_doubt = any(problem.severity == "warning" and problem.code in doubts for problem in trial.problems)
-    return not has_errors(trial.problems) and not in_doubt
+def _adds_doubt(trial: HandResult, before: HandResult) -> bool:
+    """Return whether a hand only passes because less of it can now be checked."""
+    return (trial.unconfirmed and not before.unconfirmed) or bool(trial.heard and before.passages and not before.heard)
+
+
+def _is_well_past(trial: _Trial, before: HandResult) -> bool:
+    assert before.failure
+    if trial.stop <= before.failure.line.number or (trial.result.broken and not trial.result.failure):
+        return trial.stop > before.failure.line.number
+    heard = sum(before.failure.line.number <= line < trial.stop for line in trial.result.heard)
+    is_at_the_count = trial.result.failure and not isinstance(trial.result.failure.line.says, Turn | Dealt)
+    is_of_the_deal = not before.passages and (trial.result.passages or not is_at_the_count)
+    return bool(is_at_the_count or is_of_the_deal) or len(trial.result.moves) - len(before.moves) + heard >= _WELL_PAST
+
+
+def _worded(trials: list[_Trial]) -> tuple[Fix, ...]:
+    """Return the best few repairs. Each says what becomes of the hand, unless that is as for the one before."""
+    fixes, last = [], ""
+    for trial in trials[:MOST_REPAIRS]:
+        sequel = _sequel(trial)
+        fixes.append(trial.fix._replace(reason=f"{trial.fix.reason} {sequel if sequel != last else ''}".rstrip()))
+        last = sequel
+    return tuple(fixes)
+
+
+def _sequel(trial: _Trial) -> str:
+    result = trial.result
+    if trial.stop <= trial.fix.line and trial.stop < math.inf:
+        return f"Line {trial.stop} has an error even so."
+    if trial.stop < math.inf:
+        return f"The check then gets as far as line {trial.stop}, where another error remains."
+    paper = (line.says for line in result.written.lines if isinstance(line.says, Figures) and line.says.key != "Adjust")
+    has_score = any(figure is not None for says in paper for _, figure in says.figures)
+    passes = "replays" if result.moves and not result.is_partial else "has no error"
+    return f"The hand then {passes}{', and agrees with the paper' if has_score else ''}."
+
+
+def _with_words(line: Line, says: Statement) -> str:
+    """Return a line's text with other words, and with its indent, time, marks and remark as they were."""
+    layout = layout_of(line.text)
+    return line.text[: layout.start] + spell(says) + line.text[layout.end :]
+
+
+def _guessed(line: Line, guess: Statement) -> Fix:
+    return Fix(line.number, _with_words(line, guess), f"Did you mean {quoted(line._replace(says=guess))}?")
+
+
+def _in_standard_words(trial: _Trial) -> _Trial:
+    line = next((line for line in standard_lines(trial.result) if line.number == trial.fix.line), None)
+    return trial._replace(fix=_guessed(line, line.says)) if line and line.says else trial
+
+
+def _respelled(result: HandResult) -> HandResult:
+    """Return a hand with its everyday turns in the standard spelling, in which each card has a place to be changed."""
+
+    def standard(line: Line) -> Line:
+        if not isinstance(line.says, Turn) or tokens_of(line).actions:
+            return line
+        says = Turn(line.says.player, line.says.moves)
+        return line._replace(says=says, text=_with_words(line, says))
+
+    assert result.failure
+    lines = {id(line): standard(line) for line in result.written.lines}
+    failure = result.failure._replace(line=lines.get(id(result.failure.line), result.failure.line))
+    return replace(result, written=replace(result.written, lines=list(lines.values())), failure=failure)
 
 
 class Slip(NamedTuple):
@@ -76,11 +191,7 @@ class Slip(NamedTuple):
 
 def possible_slips(result: HandResult, setting: Setting) -> Iterator[Slip]:
     failure = result.failure
-    if failure is None:
-        for line in result.written.lines:
-            if isinstance(line.says, Unreadable):
-                yield from _mistyped(line, line.says, result.written.seats)
-        return
+    assert failure
     yield from _wrong_names(failure, result.written.seats)
     yield from _missing_or_wrong_actions(failure)
     if failure.illegal.code in (Code.WRONG_SCORE, Code.WRONG_COUNT):
@@ -214,7 +325,17 @@ def _missing_or_wrong_actions(failure: Failure) -> Iterator[Slip]:
         yield _edit(1, line, Place(tokens_of(line).value.at, 0), "draw, ", "Is the draw missing?")
         end = len(layout_of(line.text).plain[: layout_of(line.text).end].rstrip(" .,;"))
         yield _edit(1, line, Place(end, 0), ", discard ?", "Is the discard missing?")
-    if action is not None and isinstance(move := line.says.moves[action], Meld | Lay):
+    move = None if action is None else line.says.moves[action]
+    if action is not None and illegal.code is Code.NOT_IN_PILE and isinstance(move, Take) and len(move.cards) == 1:
+        drawn = spell_move(Draw(move.cards[0]))
+        is_loose = not tokens_of(line).actions[action].of(line.text).startswith("take ")
+        yield _edit(
+            0.9 if is_loose else 1.25, line, tokens_of(line).actions[action], drawn, "Was it drawn from the stock?"
+        )
+    if action is not None and illegal.code is Code.NO_FIT and isinstance(move, Lay):
+        elsewhere = spell_move(Lay(move.cards))
+        yield _edit(1.45, line, tokens_of(line).actions[action], elsewhere, "Did it go on another spread?")
+    if action is not None and isinstance(move, Meld | Lay):
         place, verb = tokens_of(line).actions[action], "lay" if isinstance(move, Meld) else "meld"
         first_card = next(at.place.at for at in tokens_of(line).cards if at.action == action)
         reason = "Was it a new spread?" if verb == "meld" else "Was it laid off?"
@@ -257,13 +378,22 @@ def _mistyped(line: Line, unreadable: Unreadable, seats: tuple[str, ...]) -> Ite
     word = place.of(line.text)
     if not word:
         return
-    if match := nearest(word, [*seats, *KEYS.values(), *VERBS]):
+    for name in seats:
+        if fold(word) in fold(name).split():
+            yield _edit(0.9, line, place, name, f"Is '{word}' short for {name}?")
+    if match := nearest(word, [*seats, *KEYS.values(), *LATER_KEYS.values(), "Resume", *VERBS]):
         yield _edit(1, line, place, match, f"Is '{word}' a slip for {match}?")
     yield _edit(1.5, line, Place(place.at + place.width, 0), ":", "Is a colon missing?")
     cards = {CARD_NAMES[name] for name in CARD_NAMES if _one_key_off(name, word.lower())}
     for card in sorted(cards, key=lambda card: card.faces):
         if card.rank:
             yield _edit(2 + card.known, line, place, card.code, f"Is '{word}' a slip for {card}?")
+
+
+def _misspelt_suits(line: Line) -> Iterator[Fix]:
+    for found in re.finditer(r"(?<=\bof )[^\W\d]+", line.text):
+        if (suit := nearest(found[0], SUIT_WORDS.values())) and not suit.startswith(found[0].lower()):
+            yield _edit(0, line, Place(found.start(), len(found[0])), suit, f"Is '{found[0]}' a slip for {suit}?").fix
 
 
 def _one_key_off(name: str, word: str) -> bool:

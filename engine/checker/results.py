@@ -11,6 +11,7 @@ from engine.checker.findings import Failure
 from engine.checker.ledger import Ledger
 from engine.checker.search import Step
 from engine.notation.record import HandRecord, Record
+from engine.notation.statements import Figures
 from engine.problems import Problem, has_errors
 from engine.rules import Rules
 from engine.table.moves import Move
@@ -28,6 +29,21 @@ class ReplayedMove(NamedTuple):
     seat: int
     move: Move
     position: Position
+
+
+class ReplayedPassage(NamedTuple):
+    """Turns that were replayed one after another, from the deal or from a `Resume`."""
+
+    line: int  # of the hand's heading, or of the `Resume`
+    opening: Position
+    moves: Sequence[ReplayedMove]
+    start: Position  # the same as `opening`, or the bare table on which that is set out
+    steps: Sequence[Step]  # what any reading has to get through, from `start`
+    doubtful: frozenset[int] = frozenset()  # the stated spreads whose shape is a guess
+
+    @property
+    def is_resumed(self) -> bool:
+        return self.start is not self.opening
 
 
 class Outcome(NamedTuple):
@@ -62,11 +78,10 @@ class HandResult:
     broken: bool = False
     problems: Sequence[Problem] = ()
     failure: Failure | None = None
-    # The table as it was dealt, whether or not any turns follow; and the same, if they were replayed.
-    dealt: Position | None = None
-    opening: Position | None = None
-    moves: Sequence[ReplayedMove] = ()
-    steps: Sequence[Step] = ()  # what any reading of its turns has to get through
+    dealt: Position | None = None  # the table as it was dealt, whether or not any turns follow
+    passages: Sequence[ReplayedPassage] = ()
+    moves: Sequence[ReplayedMove] = ()  # those of all the passages
+    heard: frozenset[int] = frozenset()  # the lines of play that are fragments: checked, but not replayed
     # What a score or a total should have been, where the paper's figure stands by `(sic)`.
     right_scores: dict[str, int] = field(default_factory=dict)
     right_totals: dict[str, int] = field(default_factory=dict)
@@ -80,9 +95,32 @@ class HandResult:
         """The hand's number in the record."""
         return self.written.number
 
+    @property
+    def opening(self) -> Position | None:
+        """The table where its replay starts."""
+        return self.passages[0].opening if self.passages else None
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it has turns, but not all of them."""
+        return bool(self.heard) or (self.facts.gap and any(passage.has_play for passage in self.facts.passages))
+
+    @property
+    def extent(self) -> str:
+        """How much there is of a hand that `is_partial`, in a few words."""
+        if self.checked == "replayed":
+            return "replayed from mid-hand"
+        return "replayed in part" if self.moves else "heard in part"
+
+    def rough(self, key: str) -> dict[str, int]:
+        """Return the figures of its `Score` or `Total` that are only remembered, as in `about 1200`."""
+        papers = (line.says for line in self.written.lines if isinstance(line.says, Figures))
+        return {player: figure for paper in papers if paper.key == key for player, figure in paper.rough}
+
     def table_at(self, line: int) -> Position | None:
-        """Return the table as it stood after a line, if the hand is replayed turn by turn."""
-        return next((move.position for move in reversed(self.moves) if move.line <= line), self.opening)
+        """Return the table as it was last known at a line, if the hand is replayed turn by turn."""
+        passage = next((passage for passage in reversed(self.passages) if passage.line <= line), None)
+        return passage and next((m.position for m in reversed(passage.moves) if m.line <= line), passage.opening)
 
 
 @dataclass(slots=True)
@@ -97,8 +135,9 @@ class Replay:
     hands: list[HandResult] = field(default_factory=list)
     carried: dict[str, int | None] = field(default_factory=dict)  # the totals before the first hand
     totals: dict[str, int | None] = field(default_factory=dict)
-    winner: str | None = None
+    winner: str | None = None  # None for a shared win too
     problems: list[Problem] = field(default_factory=list)
+    winners: tuple[str, ...] = ()  # the winner, or those who shared the win
 
     def __repr__(self) -> str:
         counts = f"{counted(len(self.hands), 'hand')}, {counted(len(self.problems), 'problem')}"
@@ -108,6 +147,13 @@ class Replay:
     def valid(self) -> bool:
         """Whether the game could have happened as it is written."""
         return not has_errors(self.problems)
+
+    @property
+    def are_hands_known(self) -> bool:
+        """Whether the last hand's number is how many were played. After a carried total, `Hand 1` may not be."""
+        has_head_start = any(total != 0 for total in self.carried.values())
+        is_renumbered = has_head_start and any(hand.number == 1 for hand in self.hands)
+        return not is_renumbered and all(hand.written.is_numbered for hand in self.hands)
 
     def hand_at(self, line: int) -> HandResult | None:
         """Return the hand that a line of the record belongs to."""

@@ -7,19 +7,21 @@ be to blame: where the cards are does not depend on the table's shape, nor the s
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from engine.cards import ACE, UNKNOWN, Card
-from engine.checker.facts import Facts
-from engine.notation.statements import Line
+from engine.cards import ACE, MORE, UNKNOWN, Card
+from engine.checker.facts import Passage
+from engine.notation.statements import SOMEONE, Held, Line
 from engine.problems import Code, Illegal
-from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Target
+from engine.table.moves import Call, Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Target
 from engine.table.pack import Pack
 from engine.table.play import hand_over, outcomes, turn_of
 from engine.table.position import Phase, Position
 from engine.table.spreads import Played, Spread, card_at, could_stand_for, fits, places_beyond, readings, room_in
+from engine.table.whereabouts import show_held
+from engine.wording import counted
 
 _SHAPE_CODES = frozenset({Code.NO_FIT, Code.BAD_SWAP, Code.MUST_PLAY})
 _POINT_CODES = frozenset({Code.WRONG_SCORE, Code.WRONG_COUNT})
@@ -35,14 +37,22 @@ class Step(NamedTuple):
     action: int | None = None  # which of the line's actions it is, from 0
 
 
-def turn_steps(facts: Facts, *, closed: bool) -> list[Step]:
+def turn_steps(passage: Passage, start: Position, *, closed: bool) -> list[Step]:
     """Unless the hand is `closed` by what follows, its last turn may stop in the middle."""
     steps: list[Step] = []
-    seat, ended = 0, True
-    for _, player, lines in facts.turns:
-        if not ended:
+    seats, seat, ended = start.players, start.seat - 1, True
+    for _, player, lines in passage.turns:
+        line, first = lines[0][0], lines[0][1][0]
+        if type(first) is Call:
+            steps += [] if ended else [Step(steps[-1].line, _within_turn, EndTurn(), seat)]
+            caller, ended = seats.index(player), True
+            steps.append(Step(line, _within_turn, replace(first, seat=caller), caller, 0))
+            continue
+        # With no turn missing, `someone` is whoever's turn it is.
+        goes_on = not ended and type(first) not in (Draw, Take) and player in (SOMEONE, seats[seat])
+        if not ended and not goes_on:
             steps.append(Step(steps[-1].line, _within_turn, EndTurn(), seat))
-        seat, started = facts.seats.index(player), False
+        seat, started = seat if goes_on else seats.index(player) if player else (seat + 1) % len(seats), goes_on
         for line, moves in lines:
             for action, move in enumerate(moves):
                 kind = type(move)
@@ -57,7 +67,23 @@ def turn_steps(facts: Facts, *, closed: bool) -> list[Step]:
                 started, ended = True, kind is Discard or kind is EndTurn
     if not ended:
         steps.append(Step(steps[-1].line, _within_turn if closed else _end_if_done, EndTurn(), seat))
+    for line in passage.holds:
+        assert isinstance(line.says, Held)
+        check = Step(line, partial(check_held, line.says.cards), seat=seats.index(line.says.player))
+        steps.insert(sum(step.line.number <= line.number for step in steps), check)
     return steps
+
+
+def check_held(cards: tuple[Card, ...], step: Step, position: Position) -> list[Position]:
+    """Check the cards that a player is said to hold, which may end in `MORE`, and learn them."""
+    shown, held = [card for card in cards if card is not MORE], position.hands[step.seat].size
+    after = position.copy()
+    if len(shown) > held or (len(shown) < held and MORE not in cards):
+        message = f"{position.players[step.seat]} holds {counted(held, 'card')}, not {len(shown)}"
+        after.breach(Illegal(Code.WRONG_COUNT, message), step.line.sic)
+    else:
+        show_held(after, step.seat, shown)
+    return [after]
 
 
 def _within_turn(step: Step, position: Position) -> list[Position]:
@@ -330,7 +356,7 @@ class Search:
         if best is None or _progress(end) > _progress(best):
             self.furthest = end._replace(trail=list(end.trail))
         code, step = end.illegal.code, self.steps[end.step]
-        if code in _POINT_CODES:
+        if code in _POINT_CODES or (code is Code.BAD_SPREAD and not isinstance(step.move, Meld)):
             return self._points_blame
         if code not in _SHAPE_CODES:
             return Blame(takes=True, plays_until=end.step if self._swaps_move_cards else -1)
@@ -385,8 +411,8 @@ def _without_shape(step: Step) -> Step:
     match step.move:
         case Swap(card):
             return step._replace(move=Swap(card))
-        case Lay(cards):
-            return step._replace(move=Lay(cards), run=partial(_blurred, step.run))
+        case Lay():
+            return step._replace(move=replace(step.move, on=None), run=partial(_blurred, step.run))
         case Meld():
             return step._replace(run=partial(_blurred, step.run))
     return step

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from engine.checker.ending import Ending
-from engine.checker.facts import Facts, Said
+from engine.checker.facts import Passage
 from engine.checker.findings import Failure
-from engine.checker.results import Outcome, ReplayedMove
+from engine.checker.results import Outcome, ReplayedMove, ReplayedPassage
 from engine.checker.search import Search, Step, hides_card, moves_points, turn_steps, without_shapes
 from engine.notation.spelling import spell_move
 from engine.notation.statements import Line
@@ -21,14 +21,13 @@ from engine.wording import listed
 
 # In steps beyond the hand's own, never in seconds, so that a record gives the same result on every computer.
 SEARCH_BUDGET = 20_000
+TRIAL_BUDGET = 500  # where a hand is tried many times over
 
 
 class Play(NamedTuple):
-    """A hand's turns, as far as they could be replayed. It has an `outcome` if that is to the hand's end."""
+    """A passage's turns, as far as they could be replayed. It has an `outcome` if that is to the hand's end."""
 
-    is_replayed: bool = False
-    steps: Sequence[Step] = ()
-    moves: Sequence[ReplayedMove] = ()
+    passage: ReplayedPassage | None = None
     problems: Sequence[Problem] = ()
     unconfirmed: bool = False
     failure: Failure | None = None
@@ -36,11 +35,11 @@ class Play(NamedTuple):
 
 
 def replay_turns(
-    start: Position, facts: Facts, closing: Line | None, by_totals: Mapping[int, Said[int]], budget: int
+    start: Position, passage: Passage, ending: Ending, budget: int, setting_out: Sequence[Step] = ()
 ) -> Play:
-    """`closing` is the line that takes the hand to be over, if its turns must reach its end."""
-    ending = Ending(facts, closing, by_totals)
-    certain = turn_steps(facts, closed=closing is not None) + ending.steps()
+    """Replay one passage. At a `Resume`, `start` is a bare table, and `setting_out` leads to the one that was seen."""
+    facts, closing = ending.facts, ending.closing
+    certain = [*setting_out, *turn_steps(passage, start, closed=closing is not None), *ending.steps()]
     steps = certain + ending.steering()
     search = Search(start, steps, budget)
     readings = search.readings()
@@ -54,16 +53,23 @@ def replay_turns(
             message = "this hand leaves too much open to be sure of; add = to some wilds, or 'on' to some lay-offs"
             problems.append(facts.heading.problem(Code.UNCONFIRMED, message, "warning"))
         if trail is None and search.ran_out:
-            return Play(True, certain, problems=problems, unconfirmed=True)
+            unplayed = None if setting_out else ReplayedPassage(passage.start.number, start, (), start, certain)
+            return Play(unplayed, problems, unconfirmed=True)
     failure = None
     if trail is None:
         assert search.furthest
         index, illegal, position, trail = search.furthest
         failure = Failure(steps[index].line, illegal, steps[index].action, position) if index < len(certain) else None
-    moves, notes = _along(start, steps, trail)
-    play = Play(True, certain, moves, [*problems, *notes], bool(problems), failure)
+    moves, notes = _along(start, steps, trail, len(setting_out))
+    replayed = None
+    if len(trail) >= len(setting_out):
+        opening = trail[len(setting_out) - 1] if setting_out else start
+        doubtful = _open_spreads(start, setting_out, trail)
+        replayed = ReplayedPassage(passage.start.number, opening, moves, start, certain, doubtful)
+    play = Play(replayed, [*problems, *notes], bool(problems), failure)
     end = trail[-1] if trail else start
-    if failure or facts.gap or facts.unreadable or (closing is None and end.phase is not Phase.OVER):
+    is_last = passage is facts.passages[-1]
+    if failure or not is_last or facts.unreadable or (closing is None and end.phase is not Phase.OVER):
         return play
     possible = dict(zip(end.players, ending.scores(end), strict=True))
     scores = {player: points.exact for player, points in possible.items()}
@@ -71,11 +77,18 @@ def replay_turns(
     return play._replace(outcome=_weighed(outcome, search, readings, trail, ending) if search.met_choices else outcome)
 
 
-def _along(start: Position, steps: Sequence[Step], trail: list[Position]) -> tuple[list[ReplayedMove], list[Problem]]:
-    """Return a reading's moves, and notes on what the table let stand in it."""
+def _open_spreads(start: Position, setting_out: Sequence[Step], trail: list[Position]) -> frozenset[int]:
+    stated = ((step, before) for step, before in zip(setting_out, [start, *trail], strict=False) if step.move)
+    return frozenset(index for index, (step, before) in enumerate(stated) if len(step.run(step, before)) > 1)
+
+
+def _along(
+    start: Position, steps: Sequence[Step], trail: list[Position], first: int
+) -> tuple[list[ReplayedMove], list[Problem]]:
+    """Return a reading's moves from step `first` on, and notes on what the table let stand in it."""
     moves, notes = [], []
-    for step, (before, after) in zip(steps, pairwise([start, *trail]), strict=False):
-        if step.move and (after is not before or not isinstance(step.move, EndTurn)):
+    for at, (step, (before, after)) in enumerate(zip(steps, pairwise([start, *trail]), strict=False)):
+        if step.move and at >= first and (after is not before or not isinstance(step.move, EndTurn)):
             moves.append(ReplayedMove(step.line.number, step.seat, step.move, after))
         if after.excused is not before.excused:
             notes += [illegal.at(step.line.number, "note") for illegal in after.excused[len(before.excused) :]]

@@ -1,4 +1,4 @@
-"""What follows a player's name: a turn, a deal, or the count at the end of a hand."""
+"""What follows a player's name: a turn, a deal, the cards held, or the final count, in the standard spelling."""
 
 from __future__ import annotations
 
@@ -7,9 +7,41 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
-from engine.cards import CARD_NAMES, JOKER, RANK_NAMES, Card, card_named, card_of, rank_named
-from engine.notation.statements import Counted, Dealt, Misread, Out, Turn
-from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Tally, Target
+from engine.cards import (
+    CARD_NAMES,
+    DECK,
+    JOKER,
+    MORE,
+    PLURAL_RANK_NAMES,
+    RANK_NAMES,
+    RANKS,
+    SUIT_FACES,
+    SUIT_NAMES,
+    SUIT_WORDS,
+    UNKNOWN,
+    Card,
+    card_named,
+    card_of,
+    card_with,
+    rank_named,
+)
+from engine.notation.statements import Counted, Dealt, Held, Misread, Out, Turn
+from engine.table.moves import (
+    WHOLE_PILE,
+    Call,
+    Described,
+    Discard,
+    Draw,
+    EndTurn,
+    Lay,
+    Meld,
+    Move,
+    Named,
+    Swap,
+    Take,
+    Tally,
+    Target,
+)
 from engine.wording import did_you_mean
 
 _WORD = re.compile(r"\.{3,}|[…=]|\w+ +of +\w+|[^\s,;=.…]+(?:[.,][0-9]{3}(?![^\s,;.]))?|\.(?= *[^\s,;])", re.IGNORECASE)
@@ -19,6 +51,7 @@ _SPELLINGS = {
     "take": "take, takes, took, pick up, picks up, picked up",
     "meld": "meld, melds, melded, spread, spreads, lay down, lays down, laid down",
     "lay": "lay, lays, laid, layed, lay off, lays off, laid off, layed off, lay-off, layoff",
+    "rummy": "rummy, rummy on, call rummy, calls rummy, called rummy, call rummy on, calls rummy on, called rummy on",
     "swap": "swap, swaps, swapped",
     "discard": "discard, discards, discarded, throw, throws, threw",
     "float": "float, floats, floated, floating",
@@ -26,13 +59,19 @@ _SPELLINGS = {
     "dealt": "dealt, was dealt",
     "table": "table, tabled",
     "caught": "caught, caught with",
+    "holds": "holds",
 }
+STANDARD_VERBS = tuple(_SPELLINGS)
 VERBS = {spelling: verb for verb, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
 _ANY_VERB = "|".join(spelling.replace(" ", " +") for spelling in sorted(VERBS, key=len, reverse=True))
-# In `on spread 2` the word is not the verb.
-_VERB = re.compile(rf"\b(?:on(?:to)? +(?:the +)?spread|({_ANY_VERB}))\b", re.IGNORECASE | re.ASCII)
+# In `on spread 2`, `Gran's spread` and `the discard` the word is not the verb.
+_VERB = re.compile(
+    rf"\b(?:on(?:to)? +(?:the +)?spread|the +discard|'s +spread|({_ANY_VERB}))\b", re.IGNORECASE | re.ASCII
+)
+_NUMBER_WORDS = {"no": 0, "one": 1} | {name: rank for name, rank in RANK_NAMES.items() if 2 <= rank <= 10 and name[2:]}
+_MOST_CARDS = 250  # more than any pack
 _COUNTING_VERBS = frozenset({"table", "caught", "out"})
-_BARE_CARDS = {card.code: Named(card) for card in CARD_NAMES.values()}
+_BARE_CARDS = {card.code: Named(card) for card in (*DECK, JOKER, UNKNOWN, *map(card_of, RANKS))}
 
 
 class Word(NamedTuple):
@@ -53,7 +92,13 @@ class Word(NamedTuple):
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(match[0], match.start()) for match in _WORD.finditer(text) if match[0].lower() not in _FILLERS]
+    """Return the words that matter. `KD or KH` is one."""
+    words = [Word(match[0], match.start()) for match in _WORD.finditer(text) if match[0].lower() not in _FILLERS]
+    for index in reversed(range(1, len(words) - 1)):
+        if words[index].text.lower() == "or" and index + 1 < len(words):
+            first, last = words[index - 1], words[index + 1]
+            words[index - 1 : index + 2] = [Word(text[first.at : last.at + len(last.text)], first.at)]
+    return words
 
 
 def has_lower_case_card(text: str) -> bool:
@@ -71,7 +116,7 @@ def read_card(word: Word) -> Card:
         rank = card_of(RANK_NAMES[word.text.lower()]).code
         raise word.misread(f"'{word.text}' needs its suit: write {rank[:-1]}H, or {rank} if nobody noted the suit")
     if word.is_dots:
-        raise word.misread("'...' only stands for dealt cards; write ? for each card that nobody noted")
+        raise word.misread("'...' cannot stand here; write ? for each card that nobody noted")
     raise word.misread(f"'{word.text}' is not a card; cards are written like AS, 10H, Q♠, JK, 7? or ?")
 
 
@@ -125,9 +170,23 @@ def _read_target(on: Word, words: list[Word]) -> Target:
         case [word] if word.number:
             rank = f", or 'on {word.number}?' for a card of that rank" if 2 <= word.number <= 10 else ""
             raise word.misread(f"'on {word.text}' could mean two things: write 'on spread {word.text}'{rank}")
+        case [*owner, word] if described := _described(" ".join(part.text for part in owner), word.text.lower()):
+            return described
         case [word]:
             return read_card(word)
     raise on.misread("after 'on' comes one card of the spread, or its number, as in 'on 4H' or 'on spread 2'")
+
+
+def _described(owner: str, name: str) -> Described | None:
+    """Read `Gran's clubs`, or `the jacks`. Whether the owner is a player is for the caller to see."""
+    if (owner and not owner.endswith("'s")) or name in CARD_NAMES:
+        return None
+    owner = owner.removesuffix("'s")
+    if rank := PLURAL_RANK_NAMES.get(name):
+        return Described(owner, "set", card_of(rank))
+    if name in SUIT_WORDS.values():
+        return Described(owner, "run", card_with(SUIT_FACES[SUIT_NAMES[name]]))
+    return {"run": Described(owner, "run"), "set": Described(owner, "set"), "spread": Described(owner)}.get(name)
 
 
 class Action(NamedTuple):
@@ -165,13 +224,16 @@ def _verb(spelling: str) -> str:
     return VERBS.get(spelling) or VERBS[" ".join(spelling.lower().split())]
 
 
-def read_actions(player: str, text: str) -> Turn | Dealt | Counted | Out:
+def read_actions(player: str, text: str, *, as_is_ace: bool | None = None) -> Turn | Dealt | Held | Counted | Out:
     actions = actions_of(text)
-    as_is_ace = "as" in text and has_lower_case_card(text)
+    if as_is_ace is None:
+        as_is_ace = "as" in text and has_lower_case_card(text)
     action = actions[0]
     try:
         if action.verb == "dealt" and len(actions) == 1:
             return _dealt(player, words_of(action.rest))
+        if action.verb == "holds" and len(actions) == 1:
+            return Held(player, read_cards_seen(_some(words_of(action.rest), "holds")))
         if action.verb in _COUNTING_VERBS and all(other.verb in _COUNTING_VERBS for other in actions):
             parts: dict[str, Tally] = {}
             for action in actions:
@@ -183,6 +245,8 @@ def read_actions(player: str, text: str) -> Turn | Dealt | Counted | Out:
             return Counted(player, parts.get("table"), parts.get("caught"), "out" in parts)
         moves = []
         for action in actions:
+            if action.verb == "rummy" and (len(actions) > 1 or not player):
+                raise Misread("a call of rummy needs the caller's name, and a line of its own")
             moves.append(_move(action.verb, action.rest, as_is_ace))
     except Misread as misread:
         if not misread.width:
@@ -210,7 +274,7 @@ def plainly_written(player: str, text: str) -> Turn | Dealt | None:
 @lru_cache(maxsize=16384)
 def _lone_move(text: str) -> Move | None:
     verb, _, rest = text.partition(" ")
-    if verb not in _SPELLINGS:
+    if verb not in _SPELLINGS or verb == "rummy":
         return None
     if verb == "meld" and (cards := tuple(map(_BARE_CARDS.get, rest.split()))) and all(cards):
         return Meld(cast("tuple[Named, ...]", cards))
@@ -233,6 +297,11 @@ def _move(verb: str, rest: str, as_is_ace: bool) -> Move:
         case "lay":
             words, on = split_target(words)
             return Lay(read_named(_some(words, verb), as_is_ace), on)
+        case "rummy":
+            words, on = split_target(words)
+            if len(called := read_named(_some(words, verb), as_is_ace)) > 1:
+                raise words[-1].misread("rummy is called on one card, the top discard")
+            return Call(called, on)
         case "swap":
             words, on = split_target(words)
             return Swap(read_card(_only(words, verb)), on)
@@ -264,13 +333,32 @@ def _nothing(words: list[Word], verb: str) -> None:
         raise words[0].misread(f"nothing can follow '{verb}'")
 
 
+def _number_of_cards(words: list[Word], *, fewest: int = 1, most: int = _MOST_CARDS) -> int | None:
+    """Return the number in `3 cards`, or None if the words are of another kind."""
+    if len(words) != 2 or words[1].text.lower() not in ("card", "cards"):
+        return None
+    count = words[0]
+    number = _NUMBER_WORDS.get(count.text.lower(), count.number)
+    if number is None or not fewest <= number <= most:
+        raise count.misread(f"'{count.text}' is not a number of cards")
+    return number
+
+
+def read_cards_seen(words: list[Word]) -> tuple[Card, ...]:
+    """Read `7H 2C ?`, `7H ...`, `3 cards` or `none`."""
+    if (number := _number_of_cards(words, fewest=0)) is not None:
+        return (UNKNOWN,) * number
+    if len(words) == 1 and words[0].text.lower() in ("none", "nothing", "empty"):
+        return ()
+    return (*map(read_card, words[:-1]), MORE if words[-1].is_dots else read_card(words[-1]))
+
+
 def _take(words: list[Word]) -> Take:
+    if number := _number_of_cards(words, most=10**9):
+        return Take(count=number)
     match words:
-        case [count, unit] if unit.text.lower() in ("card", "cards"):
-            number = count.number or {"one": 1, "ace": 0}.get(count.text.lower(), RANK_NAMES.get(count.text.lower()))
-            if not number or (count.number is None and (number > 10 or len(count.text) < 3)):
-                raise count.misread(f"'{count.text}' is not a number of cards")
-            return Take(count=number)
+        case [word] if word.text.lower() == "all":
+            return Take(count=WHOLE_PILE)
         case [word] if word.number:
             rank = f", or 'take {word.number}?' for a card of that rank" if 2 <= word.number <= 10 else ""
             raise word.misread(f"'take {word.text}' could mean two things: write 'take {word.text} cards'{rank}")
@@ -278,6 +366,8 @@ def _take(words: list[Word]) -> Take:
 
 
 def _dealt(player: str, words: list[Word]) -> Dealt:
+    if number := _number_of_cards(words):
+        return Dealt(player, (UNKNOWN,) * number, is_count=True)
     dots = [index for index, word in enumerate(_some(words, "dealt")) if word.is_dots]
     if len(dots) > 1:
         raise words[dots[1]].misread("'...' can only be used once in a deal")
@@ -303,6 +393,8 @@ def _tally(verb: str, words: list[Word], as_is_ace: bool) -> Tally:
             return word.number
     if not words:
         raise Misread(f"'{verb}' needs some cards, 'none', or a figure such as '35 points'")
+    if words[-1].is_dots:
+        return (*read_named(words[:-1], as_is_ace or verb == "caught"), Named(MORE))
     return read_named(words, as_is_ace or verb == "caught")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Literal
 
 from engine.cards import JOKER, card_named, rank_named
 from engine.notation.actions import Word, read_card
@@ -12,31 +13,47 @@ from engine.notation.statements import (
     Audio,
     Detail,
     Field,
+    Figures,
     Misread,
     Photo,
     Players,
     Private,
     Publish,
+    SpreadSeen,
     Statement,
     Story,
+    Treatment,
     Upcard,
     Wild,
 )
 from engine.notation.text import fold, plain, tidy_name
 from engine.problems import Code
+from engine.table.moves import Named
 from engine.wording import counted, did_you_mean, listed, nearest
 
 HAND_HEADING = re.compile(r"hand[ :]*#? *([0-9]{1,9})?[ .,:]*", re.IGNORECASE)
+UNNUMBERED_HAND = re.compile(r"hand[ :]*#? *\?+[ .,:]*", re.IGNORECASE)
 NOT_IN_NAMES = ':,;"#@>'
 NOBODY = ("nobody", "no one", "no-one")
-PHOTO_ENDING = r"\.(?:jpe?g|png|gif|webp|heic|heif|tiff?|bmp|avif)"
-_PHOTO_FILE = re.compile(rf"(.+?{PHOTO_ENDING})(?:[.,]?$|,? +)", re.IGNORECASE)
+ANYONE = ("someone", "somebody")
+_USUAL_PHOTO_ENDING = r"\.(?:jpe?g|png|gif|webp|heic|heif|tiff?|bmp|avif)"
+PHOTO_ENDING = rf"(?:{_USUAL_PHOTO_ENDING}|\.(?:jfif|jpe|pdf))"
+# Tried in turn. A picture of an unknown kind is no reason to refuse its record.
+_PHOTO_FILES = [
+    rf"(?i)(.+?{ending})(?:[.,]?$|,? +)" for ending in (_USUAL_PHOTO_ENDING, PHOTO_ENDING, r"\.[a-z][a-z0-9]{1,4}", "$")
+]
 _QUOTED = re.compile(r'"([^"]+)"(?:[.,]?$|,? +)')
 FIELD_KEYS = ("Title", "Date", "Place", "Source", "Notation", "Rules", "House")
 _GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,2}(?![0-9])"
 _FIGURE = rf"[+-]?(?:{_GROUPED}|[0-9]{{1,9}})|\?"
 # A dash with a space after it only separates: `Dad - 615` is 615.
-_AFTER_NAME = re.compile(rf"\.? *(?:[:=] *|- +)?({_FIGURE})(?: *(?:points?|pts)\b)?(?: *[,;] *| +|$)(?:and )?")
+_NO_POINTS = ("nothing", "zero", "none", "nil")
+_ROUGHLY = r"(?:about|around|roughly|approximately|approx\.?|nearly|almost|maybe|~) *"
+_OR_SO = r"(?:,? *(?:i think|or so|or thereabouts|something|maybe|odd|ish)\b|-ish)"
+_AFTER_NAME = re.compile(
+    rf"\.? *(?:[:=] *|- +)?((?:{_ROUGHLY})?(?:minus (?=[0-9]))?(?:{_FIGURE}){_OR_SO}?|(?<= )(?:{'|'.join(_NO_POINTS)}))"
+    r"(?: *(?:points?|pts)\b)?(?: *[,;] *| +|$)(?:and )?"
+)
 _BARE = re.compile(_FIGURE)
 _BARE_SEPARATOR = re.compile(r" - |[ ;/|]|,(?![0-9])")
 
@@ -74,7 +91,7 @@ def _audio(text: str) -> Audio:
 
 
 def _photo(text: str) -> Photo:
-    file = _QUOTED.match(plain(text)) or _PHOTO_FILE.match(plain(text))
+    file = next(filter(None, (re.match(pattern, plain(text)) for pattern in (_QUOTED.pattern, *_PHOTO_FILES))), None)
     if not file:
         raise Misread("a photo needs its file name with the ending, as in 'Photo: score-paper.jpg The paper'")
     return Photo(text[file.start(1) : file.end(1)], text[file.end() :].strip())
@@ -121,7 +138,7 @@ READERS: dict[str, Callable[[str], Statement]] = {key.lower(): partial(Field, ke
     "upcard": _upcard,
     "audio": _audio,
     "photo": _photo,
-    "story": lambda text: Story(_needed("Story", text)),
+    "story": Story,
     "told by": partial(Detail, "Told by"),
     "about": partial(Detail, "About"),
     "private": Private,
@@ -131,6 +148,60 @@ KEYS = {
     key: key.capitalize()
     for key in (*READERS, "winner", "dealer", "out", "score", "total", "adjust", "hand", "gap", "bleep")
 }
+
+# These came after records were first kept, so a player or a speaker may have any of them as a name.
+LATER_KEYS = {key.lower(): key for key in ("Turns", "Spread", "Pile", "Scores", "Totals", "Sound")}
+
+
+def read_turns_field(text: str) -> Field:
+    if (extent := without_stop(text).lower()) not in ("some", "all"):
+        raise Misread(f"'Turns:' can be some or all, not '{text}'")
+    return Field("Turns", extent)
+
+
+_CHANNELS = {"left": "left", "right": "right", "both": "both", "mono": "both", "opposed": "opposed", "stereo": "stereo"}
+
+
+def read_treatment(text: str) -> Treatment:
+    """Read `track 2, left, less hum`."""
+    track, channels, less = 0, "", set[str]()
+    for item in re.split("[,;]| and ", without_stop(_needed("Sound", text)).lower()):
+        word = re.sub(r"^(?:less|reduce|no) +| +(?:channels?|only)\b", "", item.strip())
+        if not track and (numbered := re.fullmatch("track *([1-9][0-9]?)", word)):
+            track = int(numbered[1])
+        elif not channels and word in _CHANNELS:
+            channels = _CHANNELS[word]
+        elif word in ("hum", "hiss"):
+            less.add(word)
+        else:
+            choices = "track 2; one of left, right, both, opposed and stereo; less hum; less hiss"
+            raise Misread(f"'Sound:' cannot say '{item.strip()}' here; it can say any of these: {choices}")
+    return Treatment(track, channels, tuple(sorted(less, reverse=True)))
+
+
+def read_spread(text: str, players: Mapping[str, str], read_cards: Callable[[str], tuple[Named, ...]]) -> SpreadSeen:
+    """Read `Mom 5H 6H JK=7H, Dad 4H`. `players` maps folded names to their spellings."""
+    parts: list[tuple[str, str]] = []
+    for piece in filter(str.strip, re.split("[,;]", without_stop(text))):
+        words = piece.split()
+        sizes = (size for size in range(len(words), 0, -1) if _owner(words[:size]) in players)
+        if size := next(sizes, 0):
+            parts.append((players[_owner(words[:size])], " ".join(words[size:])))
+        elif parts and not (words[0].isalpha() and nearest(words[0], players.values(), cutoff=0.75)):
+            parts[-1] = parts[-1][0], f"{parts[-1][1]}, {piece}"
+        else:
+            hint = did_you_mean(words[0], players.values()) or "; write it like Spread: Mom 5H 6H 7H, Dad 8H"
+            raise Misread(f"'{words[0]}' is not one of the players{hint}", text.find(words[0]), len(words[0]))
+    if not parts or not all(cards.strip() for _, cards in parts):
+        raise Misread("a spread needs a name and the cards in front of them, as in Spread: Mom 5H 6H 7H, Dad 8H")
+    try:
+        return SpreadSeen(tuple((player, read_cards(cards)) for player, cards in parts))
+    except Misread as misread:
+        raise Misread(misread.message) from None
+
+
+def _owner(words: list[str]) -> str:
+    return fold(" ".join(words)).rstrip(":").removesuffix("'s")
 
 
 def privacy_word_like(word: str) -> str | None:
@@ -155,12 +226,12 @@ def could_be_title(line: str) -> bool:
     return not re.match(r"(?i)house .*=|rules \S+( \S+)?$|players .*,|date \d|audio .*\.\w+$", line)
 
 
-Entries = tuple[tuple[str, int | None], ...]
+FigureKey = Literal["Score", "Total", "Adjust"]
 
 
-def read_figures(text: str, players: Mapping[str, str], seats: Sequence[str] | None, *, signed: bool) -> Entries:
+def read_figures(key: FigureKey, text: str, players: Mapping[str, str], seats: Sequence[str] | None) -> Figures:
     """`players` maps folded names to their spellings. `seats` is the order of bare figures, if they are allowed."""
-    folded = fold(text).rstrip(",; ")
+    folded, signed = fold(text).rstrip(",; "), key == "Adjust"
     if not folded:
         raise Misread("the figures are missing; write them like Mom 450, Gran 0")
     try:
@@ -170,9 +241,16 @@ def read_figures(text: str, players: Mapping[str, str], seats: Sequence[str] | N
             raise
         written = _bare(folded, seats)
     for name, figure in written:
-        if signed and figure[0] not in "+-":
+        if signed and not figure.startswith(("+", "-", "minus")):
             raise Misread(f"an adjustment needs a sign that touches its digits, as in {name} -100 or {name} +100")
-    return tuple((name, None if figure == "?" else int(figure.replace(",", ""))) for name, figure in written)
+    vague = f"{_ROUGHLY}|{_OR_SO}"
+    rough = {name: _figure(re.sub(vague, "", figure)) for name, figure in written if re.search(vague, figure)}
+    figures = tuple((name, None if name in rough else _figure(figure)) for name, figure in written)
+    return Figures(key, figures, tuple((name, figure) for name, figure in rough.items() if figure is not None))
+
+
+def _figure(text: str) -> int | None:
+    return None if text == "?" else 0 if text in _NO_POINTS else int(text.replace(",", "").replace("minus ", "-"))
 
 
 def _named(text: str, typed: str, players: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -203,10 +281,10 @@ def _as_typed(part: str, typed: str) -> tuple[str, int, int]:
 def _not_an_entry(rest: str, typed: str, players: Mapping[str, str]) -> Misread:
     entry = re.split(", |;", rest)[0]
     name = re.split(r"[:=]| [-+?0-9]", entry)[0].strip()
-    if name in players or not re.search(r"[^\W\d]", name):
+    if any(f"{name} ".startswith(f"{player} ") for player in players) or not re.search(r"[^\W\d]", name):
         quoted, at, width = _as_typed(entry, typed)
-        message = f"cannot read '{quoted}'; write a name and a whole number, as in Mom 1,040, or ? if it is illegible"
-        return Misread(message, at, width)
+        advice = "write a name and a whole number, as in Mom 1,040 or Mom about 900, or ? if it is illegible"
+        return Misread(f"cannot read '{quoted}'; {advice}", at, width)
     quoted, at, width = _as_typed(name, typed)
     return Misread(f"'{quoted}' is not one of the players{did_you_mean(name, players.values())}", at, width)
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.notation.dates import Date, read_date
 from engine.notation.keys import without_stop
@@ -15,17 +15,22 @@ from engine.notation.spelling import spell_line
 from engine.notation.statements import (
     BLEEP,
     GAP,
+    RESUME,
     Counted,
     Dealer,
     Dealt,
     Field,
     Figures,
     HandStart,
+    Held,
     Line,
+    Mark,
     Out,
+    PileSeen,
     Players,
     Private,
     Publish,
+    SpreadSeen,
     Statement,
     TitleLine,
     Turn,
@@ -36,10 +41,11 @@ from engine.notation.statements import (
     renamed,
 )
 from engine.notation.text import LINE_END, fold, plain
-from engine.notation.timeline import Timeline
+from engine.notation.timeline import Timeline, is_edit
 from engine.notation.tokens import Tokens, tokens_of
 from engine.problems import Code, Problem
-from engine.table.moves import Discard, Draw, EndTurn, Move, Take
+from engine.table.moves import Call, Discard, Draw, EndTurn, Move, Take
+from engine.wording import ordinal
 
 NOTATION_VERSION = 1
 MOST_BYTES = 5_000_000
@@ -70,6 +76,22 @@ class HandRecord:
     seats: tuple[str, ...]
     reseated: bool = False  # whether the seats differ from the last hand's
     lines: list[Line] = field(default_factory=list)
+    is_numbered: bool = True  # if not, `number` only tells it apart from the record's other hands
+
+    @property
+    def label(self) -> str:
+        """Its number as a reader should see it."""
+        return str(self.number) if self.is_numbered else "?"
+
+    @property
+    def name(self) -> str:
+        """What a sentence calls it."""
+        return f"hand {self.number}" if self.is_numbered else f"the record's {ordinal(self.number)} hand"
+
+    @property
+    def follows_on(self) -> bool:
+        """False if hands may be missing before it."""
+        return self.heading.says != HandStart("?")
 
     @cached_property
     def turns(self) -> list[NumberedTurn]:
@@ -79,12 +101,13 @@ class HandRecord:
         for line in self.lines:
             if type(says := line.says) is Turn:
                 moves = says.moves
-                if says.player != player or (ended and type(moves[0]) in (Draw, Take)):
+                if says.player != player or (ended and type(moves[0]) in (Draw, Take)) or type(moves[0]) is Call:
                     turns.append(NumberedTurn(len(turns) + 1, says.player, [(line, moves)]))
                 else:
                     turns[-1].lines.append((line, moves))
-                player, ended = says.player, type(moves[-1]) in (Discard, EndTurn)
-            elif says is GAP:
+                player = None if type(moves[0]) is Call else says.player
+                ended = type(moves[-1]) in (Discard, EndTurn)
+            elif says is GAP or says is RESUME:
                 player = None
         return turns
 
@@ -106,6 +129,7 @@ class Header(NamedTuple):
     rules_line: int = 0
     house: tuple[HouseLine, ...] = ()
     publish: str = ""  # the strictest that any `Publish:` line says
+    some_turns: bool = False  # whether turns may be missing anywhere
 
     @property
     def year(self) -> int | None:
@@ -195,7 +219,8 @@ def parse(text: str, *, earlier: Record | None = None) -> Record:
 def belongs_to_a_hand(says: Statement | None) -> bool:
     if isinstance(says, Figures):
         return says.key == "Score"
-    return isinstance(says, Turn | Dealt | Counted | Out | Dealer | Wild | Upcard) or says is GAP
+    kinds = Turn | Dealt | Held | Counted | Out | Dealer | Wild | Upcard | SpreadSeen | PileSeen
+    return isinstance(says, kinds) or says is GAP or says is RESUME
 
 
 def players_in(texts: Sequence[str]) -> list[str] | None:
@@ -297,15 +322,19 @@ class _Gatherer:
             self.play_has_begun = True
         return line
 
-    def _start_hand(self, line: Line, written: int | None) -> None:
+    def _start_hand(self, line: Line, written: int | Literal["?"] | None) -> None:
         hands = self.record.hands
         expected = hands[-1].number + 1 if hands else 1
-        number = expected if written is None else written
+        number = written if isinstance(written, int) else expected
         reseated = bool(hands) and hands[-1].seats != self.seats
-        hands.append(HandRecord(number, line, self.seats, reseated))
+        counts_on = not hands or hands[-1].is_numbered
+        is_numbered = isinstance(written, int) or (written is None and counts_on)
+        hands.append(HandRecord(number, line, self.seats, reseated, is_numbered=is_numbered))
         self.play_has_begun, self.closed_by = False, None
-        if number < 1 or (self.next_numbers and written is not None and number not in self.next_numbers):
-            skip = line.problem(Code.SYNTAX, f"this should be hand {expected}: the numbers count up, with none skipped")
+        is_skip = self.next_numbers and number not in self.next_numbers if counts_on else number < expected
+        if number < 1 or (isinstance(written, int) and is_skip):
+            due = f"hand {expected}" if counts_on else f"hand {expected} at least"
+            skip = line.problem(Code.SYNTAX, f"this should be {due}: the numbers count up, with none skipped")
             self.record.problems.append(skip)
             hands[-1].lines.append(line._replace(says=Unreadable(skip)))
             self.next_numbers = {number + 1, expected + 1}
@@ -316,6 +345,9 @@ class _Gatherer:
         if not self.record.players:
             return line  # Another `Players:` line cannot be read, so nobody is known to be at the table.
         seats = tuple(self.reader.spelling(name) for name in says.names)
+        if " and " in seats[-1] and not any(" and " in name for name in seats[:-1]):
+            message = f"'{seats[-1]}' is taken to be one player; if that is two, put a comma in place of 'and'"
+            self.record.problems.append(line.problem(Code.BAD_HEADER, message, "warning"))
         if seats != self.seats:
             self.reader.bare_order = None if self.seats else seats
         self.seats = seats
@@ -341,15 +373,26 @@ class _Gatherer:
             )
             self.closed_by = None
             return _unreadable(line, message)
+        if isinstance(line.says, SpreadSeen | PileSeen) and not _is_resuming(self.record.hands[-1]):
+            return _unreadable(
+                line, "this states the table as it was seen, so it goes just below a line that says Resume"
+            )
         self.play_has_begun = self.play_has_begun or not isinstance(line.says, Dealer | Wild | Upcard)
         return line
+
+
+def _is_resuming(hand: HandRecord) -> bool:
+    play = (line.says for line in reversed(hand.lines) if isinstance(line.says, Turn) or line.says in (GAP, RESUME))
+    return next(play, None) is RESUME or any(isinstance(line.says, Unreadable) for line in hand.lines)
 
 
 def players_of(says: Statement | None) -> list[str]:
     """Return those who have to be at the table for a line to be so."""
     if isinstance(says, Figures):
         return [player for player, _ in says.figures if says.key == "Score"]
-    return [says.player] if isinstance(says, Turn | Dealt | Counted | Out | Dealer) and says.player else []
+    if isinstance(says, SpreadSeen):
+        return [player for player, _ in says.parts]
+    return [says.player] if isinstance(says, Turn | Dealt | Held | Counted | Out | Dealer) and says.player else []
 
 
 def _unreadable(line: Line, message: str) -> Line:
@@ -357,11 +400,11 @@ def _unreadable(line: Line, message: str) -> Line:
 
 
 def _time_problems(line: Line) -> list[Problem]:
-    if line.time is None or (line.says is BLEEP and line.time.end is None):
-        example = "@14:02-14:03 Bleep" if line.says is BLEEP else "@20:00-22:30 Private"
+    if line.time is None or (is_edit(line) and line.time.end is None):
+        example = f"@14:02-14:03 {line.says.word}" if isinstance(line.says, Mark) else "@20:00-22:30 Private"
         return [line.problem(Code.SYNTAX, f"this needs the stretch of tape that it covers, as in {example}")]
     start, end = line.time
-    if end is not None and (end < start or (end == start and (line.says is BLEEP or isinstance(line.says, Private)))):
+    if end is not None and (end < start or (end == start and (is_edit(line) or isinstance(line.says, Private)))):
         return [line.problem(Code.BAD_AUDIO, "this stretch of tape has to end after it starts")]
     return []
 
@@ -397,6 +440,7 @@ def _read_header(record: Record) -> Header:
         found["Rules"][0].number if "Rules" in found else 0,
         tuple(house),
         min(extents, default=""),  # The strictest happens to come first in the alphabet.
+        texts.get("Turns") == "some",
     )
 
 
@@ -442,9 +486,10 @@ def obstacles(record: Record) -> list[Problem]:
     return unreadable
 
 
-def canonical_lines(record: Record) -> dict[int, str]:
-    """The lines whose spelling changes, by number."""
-    spelled = ((line, spell_line(line)) for line in record.lines)
+def canonical_lines(record: Record, settled: Iterable[Line] = ()) -> dict[int, str]:
+    """The lines whose spelling changes, by number. `settled` has those whose words a replay has settled."""
+    lines = {line.number: line for line in (*record.lines, *settled)}
+    spelled = ((line, spell_line(line)) for line in lines.values())
     return {line.number: text for line, text in spelled if text != line.text and len(text) <= LONGEST_LINE}
 
 

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from engine.cards import Card
 from engine.problems import Code, Problem, Severity
-from engine.table.moves import Move, Tally
+from engine.table.moves import Described, Lay, Move, Named, Swap, Tally
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A key and its text: `Title`, `Date`, `Place`, `Source`, `Notation`, `Rules` or `House`."""
+    """A key and its text: `Title`, `Date`, `Place`, `Source`, `Notation`, `Rules`, `House` or `Turns`."""
 
     key: str
     text: str
@@ -33,12 +33,12 @@ class Players:
 
 @dataclass(frozen=True, slots=True)
 class Winner:
-    player: str
+    players: tuple[str, ...]  # several, if they shared the win
 
 
 @dataclass(frozen=True, slots=True)
 class HandStart:
-    number: int | None
+    number: int | Literal["?"] | None  # None is the next, and `?` one that may not be
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,19 +61,51 @@ class Dealt:
     player: str
     cards: tuple[Card, ...]
     after_dots: tuple[Card, ...] | None = None  # None where there is no `...`
+    is_count: bool = False  # `dealt 21 cards`
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """A turn's own words, kept while the position has yet to settle them, or while they name someone."""
+
+    pieces: tuple[str, ...]  # the text, in which every second piece is a player's name
+    readings: tuple[tuple[Move, ...], ...]  # the likeliest first
+    first_is_standard: bool = False  # then it counts wherever it is legal
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A turn, or as much of one as is on this line."""
+    """A turn, or as much of one as is on this line. With `words`, its moves are only the likeliest reading."""
 
-    player: str
+    player: str  # or `SOMEONE`
     moves: tuple[Move, ...]
+    words: Words | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    player: str
+    cards: tuple[Card, ...]  # may end in `MORE`
+
+
+@dataclass(frozen=True, slots=True)
+class SpreadSeen:
+    """A spread as it lay at a `Resume`: the cards in front of each player, its owner first."""
+
+    parts: tuple[tuple[str, tuple[Named, ...]], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PileSeen:
+    cards: tuple[Card, ...]  # deepest first
 
 
 @dataclass(frozen=True, slots=True)
 class Counted:
-    """What a player had played and still held at the end of a hand. None is a part left out."""
+    """What a player had played and still held at the end of a hand. None is a part left out.
+
+    A list of cards may end in `MORE`.
+    """
 
     player: str
     table: Tally | None = None
@@ -83,22 +115,23 @@ class Counted:
 
 @dataclass(frozen=True, slots=True)
 class Out:
-    player: str | None
+    player: str | None  # None is nobody, and `SOMEONE` is not known
 
 
 @dataclass(frozen=True, slots=True)
 class Figures:
-    """A line of the score paper. None is an illegible figure."""
+    """A line of the score paper. None is a figure that is illegible, or only `rough`."""
 
     key: Literal["Score", "Total", "Adjust"]
     figures: tuple[tuple[str, int | None], ...]
+    rough: tuple[tuple[str, int], ...] = ()  # `June about 1200`
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
     """A word on its own."""
 
-    word: Literal["Gap", "Bleep"]
+    word: Literal["Gap", "Resume", "Bleep", "Skip"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,8 +157,17 @@ class Audio:
 
 
 @dataclass(frozen=True, slots=True)
+class Treatment:
+    """A `Sound:` line: how the recording above is to be heard. What it leaves out is measured, or is not done."""
+
+    track: int = 0  # from 1
+    channels: str = ""  # left, right, both, opposed or stereo
+    less: tuple[str, ...] = ()  # hum, hiss
+
+
+@dataclass(frozen=True, slots=True)
 class Story:
-    title: str
+    title: str  # empty if it has none
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,13 +196,17 @@ class Publish:
 @dataclass(frozen=True, slots=True)
 class Unreadable:
     problem: Problem
+    guesses: tuple[Statement, ...] = ()  # what it may have meant, the likeliest first
 
 
-GAP, BLEEP = Mark("Gap"), Mark("Bleep")
+GAP, RESUME, BLEEP, SKIP = Mark("Gap"), Mark("Resume"), Mark("Bleep"), Mark("Skip")
+# In place of the name of a player who was not made out.
+SOMEONE = ""
 
 Statement = (
-    Field | TitleLine | Players | Winner | HandStart | Dealer | Wild | Upcard | Dealt | Turn | Counted | Out | Figures
-    | Mark | Note | Speech | Photo | Audio | Story | Detail | Private | Publish | Unreadable
+    Field | TitleLine | Players | Winner | HandStart | Dealer | Wild | Upcard | Dealt | Turn | Held | SpreadSeen
+    | PileSeen | Counted | Out | Figures | Mark | Note | Speech | Photo | Audio | Story | Detail | Private | Publish
+    | Treatment | Unreadable
 )  # fmt: skip
 
 
@@ -169,13 +215,29 @@ def renamed(says: Statement, name_of: Callable[[str], str]) -> Statement:
     match says:
         case Speech(speaker, text):
             return Speech(name_of(speaker), text)
-        case Players(names):
-            return Players(tuple(map(name_of, names)))
-        case Figures(key, figures):
-            return Figures(key, tuple((name_of(name), figure) for name, figure in figures))
-        case Turn() | Dealt() | Counted() | Dealer() | Winner() | Out() if says.player:
+        case Players(names) | Winner(names):
+            return type(says)(tuple(map(name_of, names)))
+        case Figures(key, figures, rough):
+            about = tuple((name_of(name), figure) for name, figure in rough)
+            return Figures(key, tuple((name_of(name), figure) for name, figure in figures), about)
+        case SpreadSeen(parts):
+            return SpreadSeen(tuple((name_of(name), cards) for name, cards in parts))
+        case Turn(player, moves, words) if words:
+            pieces = tuple(name_of(piece) if at % 2 else piece for at, piece in enumerate(words.pieces))
+            changed = Turn(player and name_of(player), moves, replace(words, pieces=pieces))
+            return says if changed == says else changed
+        case Turn(player, moves):
+            changed = Turn(player and name_of(player), tuple(_with_owner(move, name_of) for move in moves))
+            return says if changed == says else changed
+        case Dealt() | Counted() | Held() | Dealer() | Out() if says.player:
             return says if (name := name_of(says.player)) == says.player else replace(says, player=name)
     return says
+
+
+def _with_owner(move: Move, name_of: Callable[[str], str]) -> Move:
+    if isinstance(move, Lay | Swap) and isinstance(move.on, Described) and move.on.owner:
+        return replace(move, on=move.on._replace(owner=name_of(move.on.owner)))
+    return move
 
 
 class Span(NamedTuple):
@@ -209,3 +271,9 @@ class Misread(Exception):
         self.at = at
         self.width = width
         self.code = code
+        self.guesses: tuple[Statement, ...] = ()
+
+    def moved(self, by: int, width: int = 0) -> Misread:
+        """Return this error, placed in a text that has `by` more characters in front. `width` is for one with none."""
+        self.at, self.width = self.at + by, self.width or width
+        return self

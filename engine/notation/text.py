@@ -19,7 +19,7 @@ _PLAIN = str.maketrans(
 )
 # After a space, unless a digit follows. Within a quoted file name a `#` is never a remark, which `remark_start` knows.
 _REMARK = re.compile(r"(?<= )#(?![0-9])")
-_QUOTED_FILE = re.compile(r' *(?:@[^A-Za-z]*)?(?:audio|photo) *: *"[^"]*"', re.IGNORECASE)
+_QUOTED_FILE = re.compile(r' *(?:[@\[(0-9][^A-Za-z]*)?(?:audio|photo) *: *"[^"]*"', re.IGNORECASE)
 HIDDEN_WORDS = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]")
 
 
@@ -53,6 +53,14 @@ def tidy_name(name: str) -> str:
 def fold(text: str) -> str:
     """The form in which two spellings of one name or key are equal."""
     return tidy_name(plain(text)).casefold().rstrip(". ")
+
+
+def partners_in(player: str) -> list[str]:
+    """Return the people who share a column, as `Mom & Dad` do, or else the one player."""
+    if "&" not in player or re.search(r"\[\[[^\]]*&", player):
+        return [player]
+    names = [name.strip() for name in player.split("&")]
+    return names if all(map(fold, names)) else [player]
 
 
 def printable(text: str) -> str:

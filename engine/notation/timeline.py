@@ -4,13 +4,27 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, count, takewhile
 from typing import NamedTuple
 
-from engine.notation.statements import BLEEP, Audio, Detail, Field, HandStart, Line, Note, Photo, Private, Speech, Story
+from engine.notation.statements import (
+    BLEEP,
+    SKIP,
+    Audio,
+    Detail,
+    Field,
+    HandStart,
+    Line,
+    Note,
+    Photo,
+    Private,
+    Speech,
+    Story,
+    Treatment,
+)
 from engine.notation.text import fold, is_unspaced
 
 # From one time to another, in seconds. The end may be infinite.
@@ -21,6 +35,17 @@ _SECONDS_A_WORD = 0.5
 _LETTERS_A_SECOND = 11
 # How long after its words should have ended a line may still be going on, if nothing else is timed sooner.
 _LONGEST_PAUSE = 15
+
+
+UNTITLED = "A story"
+
+
+def is_untitled(title: str) -> bool:
+    return fold(title).strip("?.") in ("", fold(UNTITLED), "untitled")
+
+
+def numbered_apart(title: str, is_taken: Callable[[str], bool]) -> str:
+    return next(name for name in chain([title], (f"{title} ({n})" for n in count(2))) if not is_taken(name))
 
 
 def merged(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
@@ -53,6 +78,11 @@ def is_talk(line: Line) -> bool:
     return isinstance(line.says, Speech | Note | Photo)
 
 
+def is_edit(line: Line) -> bool:
+    """Return whether a line is a `Bleep` or a `Skip`, which says nothing of where the lines around it are."""
+    return line.says is BLEEP or line.says is SKIP
+
+
 def speaking_time(words: str) -> float:
     """Return how many seconds these words may take to say."""
     count = len(words.split()) + sum(map(is_unspaced, words)) / 2
@@ -70,12 +100,20 @@ class Side(NamedTuple):
     def timed(self) -> Iterator[tuple[Line, float, float | None]]:
         return ((line, *line.time) for line in self.lines if line.time)
 
+    @property
+    def treatments(self) -> list[Treatment]:
+        return [line.says for line in self.lines if isinstance(line.says, Treatment)]
+
+    @property
+    def skips(self) -> tuple[Stretch, ...]:
+        return merged((start, end) for line, start, end in self.timed() if line.says is SKIP and end)
+
 
 @dataclass(slots=True)
 class Telling:
     """A story, with all of its parts: a title that comes again continues it."""
 
-    title: str
+    title: str  # one with none is called `A story`, and the next `A story (2)`
     parts: list[Line] = field(default_factory=list)  # where each is announced
     details: list[Line] = field(default_factory=list)
 
@@ -105,7 +143,10 @@ class Timeline:
         telling = None
         for line in self._lines:
             if isinstance(line.says, Story):
-                telling = tellings.setdefault(fold(line.says.title), Telling(line.says.title))
+                title = line.says.title
+                if is_untitled(title):
+                    title = numbered_apart(title or UNTITLED, lambda name: fold(name) in tellings)
+                telling = tellings.setdefault(fold(title), Telling(title))
                 telling.parts.append(line)
             elif telling and isinstance(line.says, Detail):
                 telling.details.append(line)
@@ -121,6 +162,16 @@ class Timeline:
             return list(filter(is_talk, takewhile(_keeps_the_time, self._lines[part.number :])))
         talk, (start, end) = self._talk[self.side_of(part).number], self.reach(part)
         return [self._lines[at - 1] for _, at in talk[bisect_left(talk, (start,)) : bisect_left(talk, (end,))]]
+
+    def is_skipped(self, line: Line) -> bool:
+        """Return whether talk is left out of its story. In doubt it is kept."""
+        skips = self._skips[self.side_of(line).number]
+        if line.time is None and isinstance(line.says, Speech):
+            return bool(skips) and not without([self.window(line)], skips) and touches(skips, self.window(line)[0])
+        if line.time and line.time.end and line.time.end > line.time.start:
+            start, end = self.heard(line)
+            return sum(until - since for since, until in without([(start, end)], skips)) < (end - start) / 2
+        return (time := self.time_of(line)) is not None and touches(skips, time)
 
     def time_of(self, line: Line) -> float | None:
         """Return a line's start. Untimed talk has that of the line above it, for as long as no play comes between."""
@@ -159,6 +210,10 @@ class Timeline:
         return self._clocks[max(self.side_of(line).number - 1, 0)]
 
     @cached_property
+    def _skips(self) -> list[tuple[Stretch, ...]]:
+        return [side.skips for side in self.sides]
+
+    @cached_property
     def _clocks(self) -> list[_Clock]:
         """What is above the first `Audio:` line goes with the side that it starts."""
         return [_Clock.of(sides) for sides in (self.sides[:2], *([side] for side in self.sides[2:]))]
@@ -167,7 +222,7 @@ class Timeline:
     def _times(self) -> dict[int, float]:
         times, time = {}, None
         for line in self._lines:
-            if line.says is not BLEEP:
+            if not is_edit(line):
                 time = line.time.start if line.time else time if _keeps_the_time(line) else None
             if time is not None:
                 times[line.number] = time
@@ -189,8 +244,7 @@ class _Clock(NamedTuple):
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> _Clock:
-        # A bleep is somewhere inside the talk above it, so it does not show where that ends.
-        timed = [(line, start) for side in sides for line, start, _ in side.timed() if line.says is not BLEEP]
+        timed = [(line, start) for side in sides for line, start, _ in side.timed() if not is_edit(line)]
         return cls(
             [line.number for line, _ in timed],
             [start for _, start in timed],
@@ -200,7 +254,7 @@ class _Clock(NamedTuple):
 
 
 def _keeps_the_time(line: Line) -> bool:
-    return is_talk(line) or isinstance(line.says, Detail | Field | None)
+    return is_talk(line) or line.says is SKIP or isinstance(line.says, Detail | Field | Treatment | None)
 
 
 def _first_after(times: Sequence[float], time: float) -> float:

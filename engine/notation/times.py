@@ -11,6 +11,16 @@ from engine.notation.statements import Misread, Span
 _CLOCK = r"(?:[0-9]{1,3}:[0-5]?[0-9]|[0-9]{1,5}):[0-5][0-9](?:[.,][0-9]{1,6})?"
 _SPAN = re.compile(rf" *@ *({_CLOCK})(?: *- *@?({_CLOCK}))?(?: +|$)")
 
+_UNSIGNED_SPAN = re.compile(
+    rf" *(?:([\[(]) *@?)?({_CLOCK})(?: *- *({_CLOCK}))?(?(1) *[\])] *|(?: +|$))(?! *(?i:[ap]\.?m\b))(?:- +)?"
+)
+
+
+def unsigned_span(line: str) -> tuple[Span, int] | None:
+    """Like `read_span`, for a time with no @: `[12:41]`, or just `12:41`. None if the line does not start with one."""
+    match = _UNSIGNED_SPAN.match(line)
+    return match and (Span(_seconds(match[2]), _seconds(match[3]) if match[3] else None), match.end())
+
 
 def read_span(line: str) -> tuple[Span, int]:
     """The time that a line starts with, and where the rest of the line starts."""

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.cards import Card, card_named
-from engine.notation.actions import actions_of, card_words
+from engine.notation.actions import actions_of, card_words, read_actions
 from engine.notation.lines import Layout, layout_of
-from engine.notation.statements import Counted, Dealt, Figures, Line, Turn, Upcard
+from engine.notation.statements import Counted, Dealt, Figures, Held, Line, Misread, Turn, Upcard
 from engine.notation.text import fold
 
 _DIGITS = r"[0-9]+(?:,[0-9]{3})*"
@@ -58,10 +58,21 @@ def tokens_of(line: Line) -> Tokens:
     value = Place(layout.value, layout.end - layout.value)
     if isinstance(says, Upcard) and says.card:
         return Tokens(key, value, cards=(CardToken(value, says.card, 0, "upcard", False),))
-    if isinstance(says, Turn | Dealt | Counted):
+    if isinstance(says, Turn | Dealt | Held | Counted) and is_standard(line):
         actions = tuple(Place(value.at + action.at, action.width) for action in actions_of(value.of(layout.plain)))
         return Tokens(key, value, actions, tuple(_cards(layout)), tuple(_numbers(layout, _NUMBER_AMONG_CARDS)))
     return Tokens(key, value, figures=tuple(_figures(layout, says)) if isinstance(says, Figures) else ())
+
+
+def is_standard(line: Line) -> bool:
+    """Return whether a player's line is in the standard grammar, so that its actions and cards have places."""
+    layout = layout_of(line.text)
+    if isinstance(line.says, Turn) and line.says.words:
+        return False
+    try:
+        return read_actions(getattr(line.says, "player", ""), layout.plain[layout.value : layout.end]) == line.says
+    except Misread:
+        return False
 
 
 def _cards(layout: Layout) -> Iterator[CardToken]:

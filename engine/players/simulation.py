@@ -12,12 +12,12 @@ from engine.notation.spelling import spell
 from engine.players.bots import Bot, simple_bot
 from engine.rules import Rules, RulesError
 from engine.table.deal import Deal, opening, shuffle_and_deal
-from engine.table.legal import settled
+from engine.table.legal import legal_calls, settled
 from engine.table.moves import Draw, Lay, Move, Take
 from engine.table.pack import pack_for
 from engine.table.play import play
 from engine.table.position import Phase, Position
-from engine.table.scoring import final_scores, winner_after_hand
+from engine.table.scoring import final_scores, winners_after_hand
 
 # Made-up names, enough for the largest table.
 NAMES = ("Ada", "Ben", "Cal", "Dot", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou")
@@ -56,8 +56,8 @@ def _play_turns(
         long_enough = len(turns) >= _MOST_TURNS // 3
         if not stock and (position.pack.rules.empty_stock == "end-hand" or len(position.pile) < 2 or long_enough):
             break
-        player, moves = position.player, []
-        while position.turns == len(turns):
+        player, moves, finished = position.player, [], position.turns
+        while position.turns == finished:
             move = bot(position, random)
             if move is None or len(turns) > _MOST_TURNS:
                 return None
@@ -67,6 +67,9 @@ def _play_turns(
             before, position = position, play(position, move)
             moves.append(_as_written(move, before, position))
         turns.append(s.Turn(player, tuple(moves)))
+        if calls := [call for seat in range(len(position.players)) for call in legal_calls(position, seat)]:
+            position = play(position, call := random.choice(calls))
+            turns.append(s.Turn(position.players[call.seat], (call,)))
     return turns, position
 
 
@@ -80,11 +83,11 @@ def _as_written(move: Move, before: Position, after: Position) -> Move:
 def play_game(rules: Rules, players: Sequence[str], random: Random, bot: Bot = simple_bot) -> Iterator[PlayedHand]:
     totals = dict.fromkeys(players, 0)
     first_dealer = random.randrange(len(players))
-    for number in range(MOST_HANDS if rules.target else HANDS_IN_A_TALLY):
+    for number in range((rules.hands or 0) + MOST_HANDS if rules.has_end else HANDS_IN_A_TALLY):
         hand = play_hand(rules, players, (first_dealer + number) % len(players), random, bot)
         yield hand
         totals = {player: totals[player] + score for player, score in zip(players, hand.scores, strict=True)}
-        if winner_after_hand(rules, totals, None if hand.end.out is None else players[hand.end.out]):
+        if winners_after_hand(rules, totals, None if hand.end.out is None else players[hand.end.out], number + 1):
             return
 
 
@@ -113,6 +116,8 @@ def _statements(number: int, hand: PlayedHand) -> Iterator[s.Statement]:
 
 def simulate(rules: Rules, players: int, seed: int | str, title: str = "A simulated game") -> str:
     """One whole game as a record. The same arguments always give the same text."""
+    if not rules.has_cards:
+        raise RulesError(f"{rules.title} is a plain tally, with no cards for bots to play")
     if not 2 <= players <= rules.most_players:
         raise RulesError(f"{rules.title} seats 2 to {rules.most_players} players, not {players}")
     header = [

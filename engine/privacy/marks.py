@@ -28,17 +28,18 @@ from engine.notation.statements import (
     Speech,
     Story,
     TitleLine,
+    Treatment,
     Unreadable,
 )
 from engine.notation.text import HIDDEN_WORDS, fold, plain
-from engine.notation.timeline import Side, Stretch, is_talk, merged, touches, without
+from engine.notation.timeline import Side, Stretch, is_edit, is_talk, merged, touches, without
 from engine.notation.times import spell_span, spell_stretch
 from engine.privacy.wishes import Wish, wish_in, wish_in_label, wish_in_name, wish_in_remark
 from engine.problems import Code, Problem
 from engine.wording import listed
 
 WHOLE_TAPE = (0.0, math.inf)
-_BESIDE_THE_GAME = Speech | Note | Photo | Story | Detail | TitleLine | Audio | Private | Publish | None
+_BESIDE_THE_GAME = Speech | Note | Photo | Story | Detail | TitleLine | Audio | Treatment | Private | Publish | None
 
 
 class Reason(StrEnum):
@@ -78,8 +79,8 @@ def marks_of(record: Record) -> Marks:
 def is_of_the_game(line: Line) -> bool:
     """Return whether a line is play, figures, or something that they depend on."""
     if isinstance(line.says, Field):
-        return line.says.key in ("Rules", "House")
-    return not isinstance(line.says, _BESIDE_THE_GAME) and line.says is not BLEEP
+        return line.says.key in ("Rules", "House", "Turns")
+    return not isinstance(line.says, _BESIDE_THE_GAME) and not is_edit(line)
 
 
 def private_line(stretch: Stretch) -> str:
@@ -96,6 +97,11 @@ def _key(line: Line) -> str:
     return (
         line.says.key if isinstance(line.says, Field | Detail) else "Title" if isinstance(line.says, TitleLine) else ""
     )
+
+
+def _has_title_of(line: Line, story: Line) -> bool:
+    one, other = (fold(each.says.title) if isinstance(each.says, Story) else "" for each in (line, story))
+    return one == other != ""
 
 
 def _wishes(line: Line) -> Iterator[Wish | None]:
@@ -176,7 +182,9 @@ class _Reader:
 
     def _hide_story(self, story: Line, reason: Reason) -> None:
         telling = self.timeline.story_of(story)
-        for part in telling.parts if telling else ():
+        # Two that are each called `A story` are shown apart, but may be one.
+        namesakes = (line for line in self.written if isinstance(line.says, Story) and _has_title_of(line, story))
+        for part in dict.fromkeys([*(telling.parts if telling else ()), *namesakes]):
             self._hide(part, reason if part is story else Reason.IN_STORY)
             if not part.time:
                 self._silence(part, self.timeline.window(part), if_taped=True)
@@ -200,7 +208,7 @@ class _Reader:
             self._hide_story(line, Reason.MARKED)
         elif isinstance(says, Audio):
             self._silence(line, WHOLE_TAPE)
-        elif _key(line) in ("Title", "Notation") or isinstance(says, Publish):
+        elif _key(line) in ("Title", "Notation") or isinstance(says, Publish | Treatment):
             self._doubt(line, "(private) here")
         elif _key(line) == "About" and (story := self._story_above(line)):
             self._wished_story(story, line, "(private) here")

@@ -11,7 +11,8 @@ from string import ascii_uppercase
 from engine.notation import statements as s
 from engine.notation.dates import MONTHS
 from engine.notation.text import HIDDEN_WORDS, is_unspaced, unaccented
-from engine.rules import BUILT_IN, RulesError, rules_named
+from engine.rules import RulesError, rules_named
+from engine.rules.ruleset import OFFERED
 
 HIDDEN = "[…]"
 _WORD = re.compile(r"[^\W_]+")
@@ -262,10 +263,10 @@ class Hider:
     def _field(self, key: str, text: str) -> str:
         if key == "Rules":
             try:
-                rules_named(text, BUILT_IN)
+                rules_named(text, OFFERED)
             except RulesError:
                 return self.text(text)
-        if key in ("Rules", "House", "Notation"):
+        if key in ("Rules", "House", "Notation", "Turns"):
             return HIDDEN_WORDS.sub(HIDDEN, text)
         return self.text(text, keep=[month.lower() for month in MONTHS] if key == "Date" else ())
 

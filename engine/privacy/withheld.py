@@ -10,11 +10,13 @@ from typing import NamedTuple
 from engine.notation.lines import with_mark
 from engine.notation.record import Record
 from engine.notation.spelling import spell
-from engine.notation.statements import BLEEP, Detail, Field, Line, Note, Photo, Private, Speech, Story, TitleLine
-from engine.notation.timeline import Side, Stretch, Timeline, is_talk, merged, touches, without
+from engine.notation.statements import Detail, Field, Line, Note, Photo, Private, Speech, Story, TitleLine, Treatment
+from engine.notation.timeline import Side, Stretch, Timeline, is_edit, is_talk, merged, touches, without
 from engine.privacy.marks import Marks, Reason, is_of_the_game, marks_of
 from engine.problems import Code, Problem
 from engine.wording import counted
+
+_OF_ITS_SOUND = "\nIts sound is silenced only if it is in that stretch; to be sure of it, end the line with (private)"
 
 
 class Silences(NamedTuple):
@@ -54,7 +56,7 @@ def _reasons(side: Side, timeline: Timeline, marks: Marks, tape: Silences) -> It
     under_private = above_is_hidden = False
     for line in side.lines:
         says = line.says
-        if says is None or says is BLEEP:
+        if says is None or is_edit(line) or isinstance(says, Treatment):
             continue
         if isinstance(says, Private):
             under_private = above_is_hidden = True
@@ -130,14 +132,14 @@ def doubt_warnings(record: Record, withheld: Mapping[int, Reason]) -> Iterator[P
         if reason is Reason.NEAR_STRETCH:
             lacking = "end" if first.time else "time"
             more = f", with {counted(len(others), 'more line')} below" if others else ""
+            lost, sound = ("the photo is", "") if isinstance(first.says, Photo) else ("its words are", _OF_ITS_SOUND)
             yield Problem(
                 Code.PRIVACY,
                 first.number,
-                f"this has no {lacking} and could be in a private stretch, so its words are withheld{more}",
+                f"this has no {lacking} and could be in a private stretch, so {lost} withheld{more}",
                 "warning",
                 remedy="Give it its own stretch, as in @12:41-12:50, or write: "
-                f"{with_mark(first.text, 'public').strip()}\n"
-                "Its sound is silenced only if it is in that stretch; to be sure of it, end the line with (private)",
+                f"{with_mark(first.text, 'public').strip()}{sound}",
             )
         elif reason is Reason.IN_STRETCH:
             message = "this is in a private stretch of the tape, so it is withheld although it says (public)"

@@ -43,7 +43,7 @@ OPTIONS = {
     "decks": Option(numbers=range(1, 5)),
     "jokers": Option(numbers=range(5)),
     "deal": Option(("turn-up",), range(1, 101)),
-    "wild": Option(("none", "dealt", "dealer"), ranks=True),
+    "wild": Option(("none", "dealt", "dealt-back", "dealer"), ranks=True),
     "upcard": Option(("yes", "no", "optional")),
     "ace": Option(("low", "high", "either", "wrap")),
     "set-max": Option(numbers=range(3, 17)),
@@ -51,7 +51,7 @@ OPTIONS = {
     "naturals": Option(numbers=range(4)),
     "lay-off": Option(("always", "after-own-spread")),
     "top-take": Option(("free", "keep", "must-play")),
-    "deep-take": Option(("from-hand", "new-spread", "any-play")),
+    "deep-take": Option(("from-hand", "new-spread", "any-play", "never")),
     "swap": Option(("yes", "no")),
     "going-out": Option(("discard", "either")),
     "forced-play": Option(("floater", "last-card", "never")),
@@ -64,8 +64,13 @@ OPTIONS = {
     "low-ace": _POINTS,
     "table-joker": Option(("as-card",), _POINTS.numbers),
     "target": Option(("none",), range(1, 100_000_001)),
-    "win": Option(("highest", "going-out")),
+    "win": Option(("highest", "going-out", "lowest")),
+    "hands": Option(("none",), range(1, 10_001)),
+    "tie": Option(("play-on", "shared")),
+    "call-rummy": Option(("yes", "no")),
+    "first-spread": _POINTS,
 }
+_OF_A_TALLY = ("target", "hands", "win", "tie")
 
 
 def _hyphenated(text: str) -> str:
@@ -84,9 +89,12 @@ def rules_named(name: str, known: Mapping[str, Rules]) -> Rules:
 def with_option(rules: Rules, name: str, value: str) -> Rules:
     """The rule set with one house rule applied."""
     key = "joker" if CARD_NAMES.get(name.lower()) is JOKER else _hyphenated(name)
+    if not rules.has_cards and key not in _OF_A_TALLY:
+        hint = did_you_mean(name, _OF_A_TALLY)
+        raise RulesError(f"a plain tally has no house rule called '{name}'{hint}; it has {listed(_OF_A_TALLY)}")
     if key in OPTIONS:
         read = _read(name, OPTIONS[key], value)
-        change: dict[str, Any] = {key.replace("-", "_"): None if (key, read) == ("target", "none") else read}
+        change: dict[str, Any] = {key.replace("-", "_"): None if key in _OF_A_TALLY and read == "none" else read}
         return replace(rules, **change)
     card = card_of(RANK_NAMES[key]) if key in RANK_NAMES else card_named(name)
     if card is None or not card.rank:

@@ -1,8 +1,8 @@
-"""Rule sets: everything in which one family's rummy differs from another's, and the three that all archives know."""
+"""Rule sets: everything in which one family's rummy differs from another's, and those that all archives know."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from engine.cards import ACE, QUEEN, RANKS, Card, card_of
@@ -21,7 +21,7 @@ class ByPlayers(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Each field from `decks` on is the house rule of the same name. docs/rules.md says what they mean."""
+    """Each field from `decks` to `first_spread` is the house rule of that name. docs/rules.md says what they mean."""
 
     name: str
     title: str
@@ -29,7 +29,7 @@ class Rules:
     decks: int | ByPlayers
     jokers: int
     deal: int | ByPlayers | Literal["turn-up"]
-    wild: int | Literal["none", "dealt", "dealer"]
+    wild: int | Literal["none", "dealt", "dealt-back", "dealer"]
     upcard: Literal["yes", "no", "optional"]
     ace: Literal["low", "high", "either", "wrap"]
     set_max: int
@@ -37,7 +37,7 @@ class Rules:
     naturals: int
     lay_off: Literal["always", "after-own-spread"]
     top_take: Literal["free", "keep", "must-play"]
-    deep_take: Literal["from-hand", "new-spread", "any-play"]
+    deep_take: Literal["from-hand", "new-spread", "any-play", "never"]
     swap: Literal["yes", "no"]
     going_out: Literal["discard", "either"]
     forced_play: Literal["floater", "last-card", "never"]
@@ -52,7 +52,12 @@ class Rules:
     low_ace: int | None
     table_joker: int | Literal["as-card"] | None
     target: int | None
-    win: Literal["highest", "going-out"]
+    win: Literal["highest", "going-out", "lowest"]
+    hands: int | None = None
+    tie: Literal["play-on", "shared"] = "play-on"
+    call_rummy: Literal["yes", "no"] = "no"
+    first_spread: int = 0
+    has_cards: bool = True  # if not, it is a plain tally, and only the rules of winning mean anything
 
     def decks_for(self, players: int) -> int:
         return self.decks.at(players) if isinstance(self.decks, ByPlayers) else self.decks
@@ -64,8 +69,23 @@ class Rules:
         return None if self.deal == "turn-up" else self.deal
 
     @property
+    def has_end(self) -> bool:
+        """Whether the scores can say that a game is over."""
+        return self.target is not None or self.hands is not None
+
+    @property
+    def sign(self) -> int:
+        """What to multiply points by, for more to be better."""
+        return -1 if self.win == "lowest" else 1
+
+    @property
     def wild_varies(self) -> bool:
-        return self.wild in ("dealt", "dealer")
+        return self.wild in ("dealt", "dealt-back", "dealer")
+
+    @property
+    def wild_is_dealt(self) -> bool:
+        """Whether the wild rank is found among the first player's last cards."""
+        return self.wild in ("dealt", "dealt-back")
 
 
 def _points(ace: int, pips: int | None) -> tuple[tuple[Card, int], ...]:
@@ -169,4 +189,8 @@ RUMMY_500 = Rules(
     win="highest",
 )
 
+SCORES = replace(RUMMY_500, name="scores", title="Scores", most_players=24, target=None, has_cards=False)
+
 BUILT_IN = {rules.name: rules for rules in (HILLBILLY, DIRTY_DORA, RUMMY_500)}
+# The tally came later, so a family may have a rule set of its own by that name, which then takes its place.
+OFFERED = BUILT_IN | {SCORES.name: SCORES}

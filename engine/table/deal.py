@@ -77,6 +77,9 @@ def _deal_from(stock: list[Card], rules: Rules, players: int, dealer: int, with_
         while first[-1].faces & DEAL_ON_FACES:
             first.append(stock.pop())
         wild_rank = first[-1].rank
+    elif rules.wild == "dealt-back":
+        first = hands[(dealer + 1) % players]
+        wild_rank = next((card.rank for card in reversed(first) if not card.faces & DEAL_ON_FACES), None)
     elif rules.wild == "dealer" and hands[dealer][0] is not JOKER:
         wild_rank = hands[dealer][0].rank
     return Deal(tuple(map(tuple, hands)), wild_rank, stock.pop() if with_upcard else None, stock)

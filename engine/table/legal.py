@@ -8,14 +8,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, combinations
 
 from engine.cards import RANKS, SUITS, Card, card_of, in_order
 from engine.problems import Illegal
 from engine.table.glance import might_be_met
-from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
+from engine.table.holding import Holding
+from engine.table.moves import Call, Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
 from engine.table.pack import Pack
-from engine.table.play import play
+from engine.table.play import first_spread_lacks, play
 from engine.table.position import Phase, Position
 from engine.table.solver import TooHard, best_play
 from engine.table.spreads import (
@@ -74,6 +76,10 @@ def _can_finish(position: Position) -> bool:
         return True
     if position.obligation and position.obligation.rule != "keep":
         return any(after_legal(position, move) for move in moves_toward(position, position.obligation.card))
+    if position.opening and first_spread_lacks(position):
+        with suppress(TooHard):
+            return best_play(position) is not None
+        return False
     # With two cards in hand, one of them can always be thrown.
     if position.hand.size > 1 and position.obligation is None:
         return True
@@ -112,6 +118,15 @@ def lay_candidates(position: Position) -> Iterator[Lay]:
             parts = [card_at(places[0], spread.suit) for places in places_beyond(pack.rules, spread) if places]
         for part in dict.fromkeys(parts):
             yield from (Lay((_played_as(card, part, position),), number) for card in held if held[card] & part.faces)
+
+
+def legal_calls(position: Position, seat: int) -> Iterator[Call]:
+    """Yield each way in which a player could call rummy now."""
+    if position.pack.rules.call_rummy == "yes" and position.phase is Phase.DRAW and position.pile:
+        holding = position.copy()
+        holding.set_hand(position.seat, Holding(position.pile[-1:]))
+        calls = (Call(lay.cards, lay.on, seat) for lay in lay_candidates(holding))
+        yield from (call for call in calls if after_legal(position, call))
 
 
 def swap_candidates(position: Position) -> Iterator[Swap]:
@@ -196,7 +211,8 @@ def settled(move: Move, before: Position, after: Position) -> list[Move]:
         case Meld():
             return [Meld(tuple(_declared(after.pack, played) for played in after.spreads[-1].cards))]
         case Lay():
-            return [Lay(tuple(_declared(after.pack, p) for p in added.elements()), number) for number, added in changed]
+            laid = ((tuple(_declared(after.pack, p) for p in added.elements()), number) for number, added in changed)
+            return [replace(move, cards=cards, on=number) for cards, number in laid]
         case Swap(card) if changed:
             return [Swap(card, changed[0][0])]
     return [move]

@@ -5,10 +5,26 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from engine.cards import UNKNOWN, Card
+from engine.cards import SUIT_FACES, SUIT_WORDS, UNKNOWN, Card, rank_plural
 
-# A spread, by its number in the hand (from 1) or by a card in it.
-Target = int | Card
+WHOLE_PILE = -1
+
+
+class Described(NamedTuple):
+    """A spread as a player speaks of it: Gran's club run, the jacks. `part` is a rank or a suit that it has."""
+
+    owner: str = ""
+    kind: Literal["set", "run", ""] = ""
+    part: Card = UNKNOWN
+
+    def __str__(self) -> str:
+        suits = (SUIT_WORDS[suit] for suit, faces in SUIT_FACES.items() if faces == self.part.faces)
+        name = rank_plural(self.part.rank) if self.part.rank else next(suits, self.kind or "spread")
+        return f"{self.owner}'s {name}" if self.owner else f"the {name}"
+
+
+# A spread, by its number in the hand (from 1), by a card in it, or by a description.
+Target = int | Card | Described
 
 
 class Named(NamedTuple):
@@ -25,9 +41,9 @@ class Draw:
 
 @dataclass(frozen=True, slots=True)
 class Take:
-    """With no cards, the top `count`. With one, down to that card. With more, exactly those, deepest first."""
+    """With no cards, the top `count` (or `WHOLE_PILE`). With one, down to that card. With more, all of them."""
 
-    cards: tuple[Card, ...] = ()
+    cards: tuple[Card, ...] = ()  # deepest first
     count: int = 1
 
 
@@ -40,6 +56,13 @@ class Meld:
 class Lay:
     cards: tuple[Named, ...]
     on: Target | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Lay):
+    """Calling rummy: between turns, the top discard is laid off for whoever is in `seat`. A record leaves that open."""
+
+    seat: int = -1
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from math import gcd
 
-from engine.cards import ACE, DECK, JOKER, JOKER_RANK, RANK_FACES, RANKS, Card, card_of
+from engine.cards import ACE, DECK, JOKER, JOKER_RANK, RANK_FACES, RANKS, SOME_WILD, Card, card_of, card_with
 from engine.rules import Rules
 
 
@@ -32,6 +32,10 @@ class Pack:
 
     def could_be_wild(self, card: Card) -> bool:
         return bool(card.faces & self.wild_faces)
+
+    def definite(self, card: Card) -> Card:
+        """Return a card as it was written, except that `W?` becomes one of this pack's wilds."""
+        return card_with(self.wild_faces) if card is SOME_WILD and self.wild_faces else card
 
     def table_value(self, card: Card, stands_for: Card, low: bool) -> int:
         """What a known card scores on the table, where `low` means that it lies below a 2."""
@@ -63,6 +67,26 @@ class Pack:
 @lru_cache(maxsize=256)
 def pack_for(rules: Rules, players: int, wild_rank: int | None) -> Pack:
     return Pack(rules, players, wild_rank)
+
+
+def packs_possible(rules: Rules, players: int) -> list[Pack]:
+    """Return a pack for each rank that could be wild in a hand."""
+    if not rules.wild_varies:
+        return [pack_for(rules, players, rules.wild if isinstance(rules.wild, int) else None)]
+    ranks = [rank for rank in RANKS if rank != ACE] if rules.wild_is_dealt else [None, *RANKS]
+    return [pack_for(rules, players, rank) for rank in ranks]
+
+
+@lru_cache(maxsize=256)
+def most_points(rules: Rules, players: int) -> int:
+    """Return the most that one hand can put on the score paper, counting what is subtracted as well."""
+
+    def dearest(pack: Pack, card: Card) -> int:
+        parts = DECK if card is JOKER else (card,)
+        return max(pack.values[card], *(pack.table_value(card, part, low) for part in parts for low in (False, True)))
+
+    packs = packs_possible(rules, players)
+    return rules.out_bonus + max(sum(dearest(pack, card) * pack.copies(card) for card in pack.values) for pack in packs)
 
 
 def point_step(rules: Rules) -> int:

@@ -8,8 +8,23 @@ from typing import Any
 
 from engine.cards import JOKER, UNKNOWN, Card, faces_of, show_cards
 from engine.problems import Code, Illegal
-from engine.table.moves import Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Target
+from engine.table.moves import (
+    WHOLE_PILE,
+    Call,
+    Described,
+    Discard,
+    Draw,
+    EndTurn,
+    Lay,
+    Meld,
+    Move,
+    Named,
+    Swap,
+    Take,
+    Target,
+)
 from engine.table.position import Obligation, Phase, Position
+from engine.table.scoring import played_by, table_values
 from engine.table.spreads import Played, Spread, fits, lay_offs, loosened, readings, suits_allowed, why_no_spread
 from engine.table.whereabouts import (
     check_copies,
@@ -26,13 +41,15 @@ from engine.wording import counted
 
 # Many unknown cards in one lay-off can bridge to a run in countless orders, which differ in nothing that is known.
 _MOST_WAYS_ON_ONE_SPREAD = 64
+NO_CALLS = "rummy is not called under these rules"
+ONLY_THE_TOP = "only the top discard may be taken"
 
 
 def obligation_for(position: Position, taken: tuple[Card, ...]) -> Obligation | None:
     """For a player about to lift `taken` off the pile."""
     rules = position.pack.rules
     rule = rules.deep_take if len(taken) > 1 else rules.top_take
-    if rule == "free":
+    if rule == "free" or rule == "never":
         return None
     all_seen = [card for card in taken if card.known and located(position, card) >= position.pack.copies(card)]
     return Obligation("any-play" if rule == "must-play" else rule, taken, position.hand, tuple(all_seen))
@@ -116,7 +133,24 @@ def _after_starting(position: Position) -> Position:
     after = position.copy()
     after.phase = Phase.PLAY
     after.floating = not position.hand.size
+    if position.pack.rules.first_spread:
+        after.opening = not played_by(position, position.seat)
     return after
+
+
+def first_spread_lacks(position: Position) -> int:
+    """Return by how many points the cards that the player has begun to put down fall short of a first spread."""
+    played = played_by(position, position.seat) if position.opening else ()
+    worth = sum(max(table_values(position.pack, each)) for each in played)
+    return max(position.pack.rules.first_spread - worth, 0) if played else 0
+
+
+def _check_first_spread(position: Position, sic: bool) -> None:
+    if lacks := first_spread_lacks(position):
+        least = position.pack.rules.first_spread
+        message = f"the first cards that {position.player} puts down have to be worth {least}, not {least - lacks}"
+        position.breach(Illegal(Code.BAD_SPREAD, message), sic)
+    position.opening = False
 
 
 def having_drawn(position: Position) -> Position:
@@ -145,10 +179,13 @@ def take(position: Position, move: Take, sic: bool) -> list[Position]:
     if started.floating:
         message = f"{position.player} is floating, so has to draw from the stock"
         started.breach(Illegal(Code.FLOATER_MUST_DRAW, message), sic)
-    outcomes, refusals = [], []
+    outcomes: list[Position] = []
+    refusals = []
     for slot in _slots(position.pile, move):
         after = started.copy()
         try:
+            if after.pack.rules.deep_take == "never" and slot < len(after.pile) - 1:
+                after.breach(Illegal(Code.NOT_IN_PILE, ONLY_THE_TOP), sic and not outcomes)
             for offset, card in enumerate(move.cards):
                 name_in_pile(after, slot + offset, card)
         except Illegal as refusal:
@@ -172,7 +209,7 @@ def _slots(pile: tuple[Card, ...], move: Take) -> list[int]:
         if slots := [slot for slot in reversed(range(len(pile))) if pile[slot].faces & card.faces]:
             return slots
         raise Illegal(Code.NOT_IN_PILE, f"the {card} is not in the pile", card)
-    slot = len(pile) - (len(move.cards) or move.count)
+    slot = 0 if move.count == WHOLE_PILE else len(pile) - (len(move.cards) or move.count)
     if slot < 0:
         raise Illegal(Code.NOT_IN_PILE, f"the pile has only {counted(len(pile), 'card')}")
     for there, card in zip(pile[slot:], move.cards, strict=False):
@@ -190,6 +227,8 @@ def discard(position: Position, move: Discard, sic: bool) -> list[Position]:
         check_copies(after, card)
     if after.obligation:
         check_met(after, card, sic)
+    if after.opening:
+        _check_first_spread(after, sic)
     if after.hand.size:
         _pass_turn(after)
     else:
@@ -206,6 +245,7 @@ def end_turn(position: Position, move: EndTurn, sic: bool) -> list[Position]:
             raise Illegal(Code.BAD_TURN, f"{holds}, so is not {'out' if move.claim == 'out' else 'floating'}")
         raise Illegal(Code.BAD_TURN, f"{holds}, so the turn has to end with a discard")
     check_met(after, None, sic)
+    _check_first_spread(after, sic)
     if after.pack.rules.going_out == "discard":
         if move.claim == "out":
             raise Illegal(Code.BAD_TURN, f"going out takes a discard, so {after.player} is only floating")
@@ -337,6 +377,34 @@ def lay(position: Position, move: Lay, sic: bool) -> list[Position]:
     return _place_next(after, move.on, sic)
 
 
+def call(position: Position, move: Call, sic: bool) -> list[Position]:
+    if position.phase is Phase.OVER:
+        raise hand_over(position)
+    if position.phase is Phase.PLAY:
+        raise Illegal(Code.BAD_TURN, f"rummy is called between turns, and {position.player} has yet to discard")
+    card, before = move.cards[0].card, position.copy()
+    if position.pack.rules.call_rummy == "no":
+        before.breach(Illegal(Code.BAD_TURN, NO_CALLS), sic)
+    if not position.pile or not position.pile[-1].could_be(card):
+        top = f"the top discard is the {position.pile[-1]}, not the {card}" if position.pile else "there is no pile"
+        raise Illegal(Code.NOT_IN_PILE, top, card)
+    if position.turns and (move.seat + 1) % len(position.players) == position.seat:
+        before.breach(Illegal(Code.BAD_TURN, f"{position.players[move.seat]} cannot call their own discard"), sic)
+    # For a moment it is the caller's turn, with that one card to play.
+    name_in_pile(before, len(before.pile) - 1, card)
+    before.seat, before.phase = move.seat, Phase.PLAY
+    (card,) = lift_pile(before, len(before.pile) - 1)
+    hand = before.hand
+    before.set_hand(move.seat, hand.plus((card,)))
+    before.opening = not played_by(before, move.seat)
+    afters = lay(before, Lay((move.cards[0]._replace(card=card),), move.on), sic)
+    for after in afters:
+        _check_first_spread(after, sic)
+        after.set_hand(move.seat, hand)
+        after.seat, after.phase = position.seat, Phase.DRAW
+    return afters
+
+
 def _ends(spread: Spread) -> tuple[Card, ...]:
     """What the card last added to a spread may stand for."""
     if spread.kind == "loose":
@@ -353,8 +421,19 @@ def _targeted(position: Position, on: Target | None) -> list[int]:
         index
         for kind in ("set", "run", "loose")
         for index, spread in enumerate(spreads)
-        if spread.kind == kind and (on is None or spread.has(on))
+        if spread.kind == kind and (on is None or _answers_to(position, spread, on))
     ]
+
+
+def _answers_to(position: Position, spread: Spread, on: Card | Described) -> bool:
+    if isinstance(on, Card):
+        return spread.has(on)
+    # People call a spread someone's if any of it lies in front of them.
+    owners = {position.players[seat] for seat in (spread.owner, *(played.seat for played in spread.cards))}
+    has_shape = spread.kind == "loose" or (
+        on.kind in ("", spread.kind) and spread.cards[0].stands_for.could_be(on.part)
+    )
+    return has_shape and (not on.owner or on.owner in owners)
 
 
 def _placements(
@@ -396,6 +475,8 @@ def _place_next(position: Position, on: Target | None, sic: bool) -> list[Positi
 def _why_no_fit(position: Position, named: Named, on: Target | None, targets: list[int]) -> str:
     if not position.spreads:
         return f"there is no spread on the table to lay the {named.card} on"
+    if not targets and isinstance(on, Described):
+        return f"no spread on the table can be called {on}"
     if not targets:
         return f"there is no spread {on}" if isinstance(on, int) else f"no spread has the {on} in it"
     if named.stands_for and not position.pack.could_be_wild(named.card) and not named.card.could_be(named.stands_for):
@@ -465,6 +546,7 @@ _RULE_FOR: dict[type, Callable[[Position, Any, bool], list[Position]]] = {
     Take: take,
     Meld: meld,
     Lay: lay,
+    Call: call,
     Swap: swap,
     Discard: discard,
     EndTurn: end_turn,

@@ -40,7 +40,7 @@ class Position:
     pack: Pack
     players: tuple[str, ...]
     hands: tuple[Holding, ...]
-    seat: int  # whose turn it is; once the hand is over, whose it was
+    seat: int  # whose turn it is, or -1 if that was not seen; once the hand is over, whose it was
     stock: int
     pile: tuple[Card, ...] = ()  # deepest first
     spreads: tuple[Spread, ...] = ()
@@ -56,13 +56,14 @@ class Position:
     suitless_ranks: int = 0  # a bit for each rank that has been seen without its suit
     guessed: bool = False  # whether the table's shape is one reading among several
     excused: tuple[Illegal, ...] = ()  # what the table let stand, so far
+    opening: bool = False  # whether what is played in this turn has to reach the worth of a first spread
 
     def copy(self) -> Position:
         # Spelled out, because this runs for every move and `dataclasses.replace` is several times slower.
         return Position(
             self.pack, self.players, self.hands, self.seat, self.stock, self.pile, self.spreads, self.tabled,
             self.phase, self.out, self.turns, self.floating, self.obligation, self.laying, self.reshuffled,
-            self.stock_card, self.suitless_ranks, self.guessed, self.excused,
+            self.stock_card, self.suitless_ranks, self.guessed, self.excused, self.opening,
         )  # fmt: skip
 
     @property

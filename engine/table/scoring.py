@@ -105,30 +105,50 @@ def final_scores(position: Position) -> list[int]:
     ]
 
 
-def winner_after_hand(rules: Rules, totals: Mapping[str, int | None], out: str | None) -> str | None:
-    """Who is known to have won, given the totals of those at the table and who just went out."""
-    if rules.target is None:
-        return None
-    if rules.win == "going-out":
-        total = totals.get(out) if out else None
-        return out if total is not None and total >= rules.target else None
-    known = [total for total in totals.values() if total is not None]
-    if len(known) < len(totals) or max(known) < rules.target or known.count(max(known)) > 1:
-        return None
-    return next(player for player, total in totals.items() if total == max(known))
+def winners_after_hand(rules: Rules, totals: Mapping[str, int | None], out: str | None, hands: int) -> tuple[str, ...]:
+    """Return those known to have won, given the totals at the table, who just went out, and the hands played."""
+    is_over = rules.hands is not None and hands >= rules.hands
+    if rules.win == "going-out" and rules.target is not None:
+        if out and (total := totals.get(out)) is not None and total >= rules.target:
+            return (out,)
+    elif rules.target is not None:
+        is_over = is_over or any(total is not None and total >= rules.target for total in totals.values())
+    best = leaders(rules, totals) if is_over else ()
+    return best if len(best) == 1 or rules.tie == "shared" else ()
 
 
-def could_have_won(rules: Rules, player: str, totals: Mapping[str, int | None], outs: Iterable[str | None]) -> bool:
-    """Whether a player may have won, for all that the totals show. `outs` are those who may just have gone out."""
-    if rules.target is None:
+def leaders(rules: Rules, totals: Mapping[str, int | None]) -> tuple[str, ...]:
+    """Return those with the best total, or nobody if any total is unknown."""
+    known = {player: rules.sign * total for player, total in totals.items() if total is not None}
+    best = max(known.values(), default=0)
+    return tuple(player for player in known if known[player] == best) if len(known) == len(totals) else ()
+
+
+def could_have_won(
+    rules: Rules,
+    players: Sequence[str],
+    totals: Mapping[str, int | None],
+    outs: Iterable[str | None],
+    hands: int | None,
+) -> bool:
+    """Return whether just these players may have won, for all that the totals show.
+
+    `outs` are those who may just have gone out, and `hands` is None if it is not known how many were played.
+    """
+    if not rules.has_end:
         return True
-    if player not in totals or (rules.win == "going-out" and player not in outs):
+    if any(player not in totals for player in players) or (len(players) > 1 and rules.tie != "shared"):
         return False
-    total = totals[player]
-    if total is None:
-        return True
-    others = [other for name, other in totals.items() if name != player and other is not None]
-    return total >= rules.target and (rules.win == "going-out" or all(total > other for other in others))
+    own = {total for player in players if (total := totals[player]) is not None}
+    is_over = rules.hands is not None and (hands is None or hands >= rules.hands)
+    if rules.win == "going-out" and rules.target is not None:
+        if len(players) == 1 and players[0] in outs and all(total >= rules.target for total in own):
+            return True
+    elif rules.target is not None:
+        reaching = totals.values() if rules.win == "lowest" else own or [None]
+        is_over = is_over or any(total is None or total >= rules.target for total in reaching)
+    others = [total for player, total in totals.items() if player not in players and total is not None]
+    return is_over and len(own) <= 1 and all(rules.sign * (total - other) > 0 for total in own for other in others)
 
 
 class Working(NamedTuple):
@@ -146,6 +166,7 @@ def value_count(pack: Pack, tally: Tally, *, on_table: bool, whole_table: Sequen
     """
     if isinstance(tally, int):
         return Working((), Points(tally))
+    tally = tuple(Named(pack.definite(card), part) for card, part in tally)
     if on_table:
         places = _ace_places(pack, tally if whole_table is None else whole_table, is_whole=whole_table is not None)
         values = [_table_values(pack, named, places) for named in tally]

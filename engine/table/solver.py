@@ -403,6 +403,8 @@ def _best_plays(position: Position, discard: Card | None) -> Iterator[tuple[Move
     held = in_order(position.hand.cards)
     if discard is not None and discard not in held:
         return
+    if position.opening:  # Where the best play is too little for a first spread, it is best to play nothing.
+        yield from ((Discard(card),) for card in ([discard] if discard else _cheapest_first(position, held)))
     puzzle = _Puzzle(position, may_keep=True)
     choice = puzzle.solve([discard] if discard else [])
     if choice is None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from engine.cards import DECK, JOKER, RANK_WORDS, Card, card_of, card_with, faces_of
+from engine.cards import DECK, JOKER, RANK_WORDS, UNKNOWN, Card, card_of, card_with, faces_of, spell_card
 from engine.problems import Code, Illegal
 from engine.table.holding import Holding
 from engine.table.pack import Pack
@@ -63,12 +63,19 @@ def too_many(pack: Pack, kind: Card, card: Card | None = None) -> Illegal:
 def give_up(position: Position, seat: int, card: Card, slot: int | None = None) -> Card:
     """Takes a card out of a hand, and gives what is then known of it. `slot` is its place if it goes to the pile."""
     hand = position.hands[seat]
+    card = card if card.known else position.pack.definite(card)
     left = hand.minus(card, slot)
     if left is None:
         all_known = all(held.known for held in hand.visible())
         if card.known and not all_known and located(position, card) >= position.pack.copies(card):
             raise too_many(position.pack, card)
-        what = f"the {card}" if card.known else f"any card that could be {card}" if hand.size else "any more cards"
+        what = (
+            f"the {card}"
+            if card.known
+            else f"any card that could be {spell_card(card)}"
+            if hand.size
+            else "any more cards"
+        )
         raise Illegal(Code.NOT_HELD, f"{position.players[seat]} does not hold {what}", card)
     position.set_hand(seat, left[0])
     return left[1]
@@ -84,7 +91,7 @@ def put_on_table(position: Position, cards: Sequence[Card]) -> list[Card]:
         return played
     # Known cards go first, so that the others have fewer cards to be.
     for index in sorted(range(len(cards)), key=lambda index: not cards[index].known):
-        played[index] = give_up(position, position.seat, cards[index])
+        played[index] = give_up(position, position.seat, _only_choice(position.hand, cards[index], played))
     position.tabled += tuple(played)
     for card in played:
         if not card.known or played.count(card) > held.count(card):
@@ -92,9 +99,18 @@ def put_on_table(position: Position, cards: Sequence[Card]) -> list[Card]:
     return played
 
 
+def _only_choice(hand: Holding, card: Card, leaving: Sequence[Card]) -> Card:
+    """Return one of the nines, if `9? 9? 9?` can only be all the nines in a hand. Otherwise return the card."""
+    if card.known or not card.rank or hand.debts:
+        return card
+    matches = [held for held in hand.cards if held.could_be(card)]
+    return matches[0].narrowed(card.faces) if len(matches) == leaving.count(card) else card
+
+
 def show_held(position: Position, seat: int, cards: Iterable[Card]) -> None:
     """Learns that a hand has these cards in it."""
-    shown = [give_up(position, seat, card) for card in sorted(cards, key=lambda card: not card.known) if card.rank]
+    seen = sorted((card for card in cards if card is not UNKNOWN), key=lambda card: not card.known)
+    shown = [give_up(position, seat, card) for card in seen]
     position.set_hand(seat, position.hands[seat].plus(tuple(shown)))
     for card in shown:
         check_copies(position, card)
@@ -139,6 +155,7 @@ def reshuffle(position: Position) -> None:
 
 
 def draw_from_stock(position: Position, card: Card) -> None:
+    card = card if card.rank else position.pack.definite(card)
     if position.reshuffled is not None:
         left = position.reshuffled.minus(card) if card.rank else (position.reshuffled, position.stock_card)
         if left is None:

@@ -27,7 +27,7 @@ def test_the_sample_is_valid_and_small(home, rummy):
     rummy("init", "--sample")
     assert sum(path.stat().st_size for path in home.rglob("*") if path.is_file()) < 4_000_000
     result = rummy("check")
-    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Checked 12 records: 1 note.")
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Checked 13 records: 1 note.")
 
 
 def test_simulate_writes_the_same_valid_games_for_the_same_seed(home, rummy):

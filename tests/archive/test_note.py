@@ -63,7 +63,7 @@ def test_photos_are_copied_in_without_replacing_any(rummy, game, home):
     red, blue = picture(home / "a" / "the #paper.png"), picture(home / "b" / "the #paper.png", "blue")
     for photo, caption in ((red, ["Red"]), (blue, []), (red, ["Wrong (sic)"])):
         assert rummy("note", game, "--photo", photo, *caption).exit_code == 0
-    assert said(game, Photo) == [Photo(red.name, "Red"), Photo("the #paper-2.png", ""), Photo(red.name, "")]
+    assert said(game, Photo) == [Photo(red.name, "Red"), Photo("the #paper-2.png", "")]
     assert Note("Wrong (sic)") in said(game, Note)
     copies = {path.name: path.read_bytes() for path in (home / "archive" / "photos").iterdir()}
     assert copies == {red.name: red.read_bytes(), "the #paper-2.png": blue.read_bytes()}

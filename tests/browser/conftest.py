@@ -1,12 +1,17 @@
 """The system's own Chromium, and one site to look at: the sample, with some games that are hard to show."""
 
 import os
+import re
 import shutil
+import subprocess
+import sys
 import threading
+from urllib.parse import urljoin
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from werkzeug.exceptions import NotFound
 from werkzeug.utils import send_from_directory
 
@@ -15,8 +20,11 @@ from archive.cli.server import address_of, local_server
 from engine.players.simulation import simulate
 from engine.rules import BUILT_IN, with_option
 
+expect.set_options(timeout=15_000)
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-OUR_OWN = ("file:", "data:", "http://127.0.0.1:")
+OUR_OWN = ("file:", "data:", "blob:", "http://127.0.0.1:")
+PHONE = {"width": 375, "height": 667}
 MARKUP = "<img src=x onerror=alert(1)></script><b>&amp;"
 MARKUP_GAME = f"""Title: {MARKUP}
 Place: {MARKUP}
@@ -56,14 +64,18 @@ def archive(browser, tmp_path_factory):
     (folder / "swaps.rummy").write_text(simulate(BUILT_IN["dirty-dora"], 3, 3), "utf-8")
     (folder / "<b>markup.rummy").write_text(MARKUP_GAME, "utf-8")
     built = CliRunner().invoke(main, ["build", str(folder), "-o", str(folder / "site")], catch_exceptions=False)
-    assert "Published 15 records" in built.stdout
+    assert "Published 16 records" in built.stdout
     return folder
 
 
 @pytest.fixture(scope="session", params=["file", "http"])
 def root(request, archive):
-    """The site's address: on disk, or under a sub-path of a host."""
-    if request.param == "file":
+    yield from served(archive, request.param)
+
+
+def served(archive, scheme):
+    """Yields the site's address: on disk, or under a sub-path of a host."""
+    if scheme == "file":
         yield (archive / "site").as_uri() + "/"
         return
 
@@ -79,9 +91,13 @@ def root(request, archive):
 
 
 @pytest.fixture
-def page(browser):
+def faults():
+    return []
+
+
+@pytest.fixture
+def page(browser, faults):
     """A test fails if its page logs an error, opens an alert, or asks for anything that is not there or not ours."""
-    faults = []
     context = browser.new_context(viewport={"width": 1200, "height": 900}, has_touch=True)
     page = context.new_page()
     page.set_default_timeout(15_000)
@@ -92,3 +108,67 @@ def page(browser):
     yield page
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def visit(page, home, write, rummy):
+    """Writes any records given by name, builds the site, and opens one of its addresses from disk."""
+
+    def go(address, **records):
+        for name, text in records.items():
+            write(f"{name}.rummy", text)
+        if records or not (home / "site").exists():
+            assert "withheld" not in rummy("build").stdout
+        page.goto("about:blank")
+        page.goto(f"{(home / 'site').as_uri()}/{address}")
+
+    return go
+
+
+class Running:
+    """Starts a command that serves pages, and gives the address that it prints."""
+
+    def __init__(self):
+        self.processes = []
+
+    def __call__(self, *arguments):
+        command = [sys.executable, "-u", "-m", "archive", *arguments]
+        self.processes.append(process := subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        return next(found[0] for line in process.stdout if (found := re.search(r"http://127\S+", line)))
+
+    def kill(self):
+        while self.processes:
+            (process := self.processes.pop()).kill()
+            process.communicate()
+
+
+@pytest.fixture
+def running(home, page):
+    yield (running := Running())
+    page.context.close()  # Or it would log that the server had gone.
+    running.kill()
+
+
+@pytest.fixture
+def opened(page, running):
+    """Runs `rummy open`, and goes to one of its pages."""
+
+    def go(path="/"):
+        page.goto(running("open", "--no-browser", "--port", "0"))
+        page.goto(urljoin(page.url, path))
+
+    return go
+
+
+def assert_accessible(page):
+    # Left to itself axe fetches the stylesheets, which a page on disk may not do.
+    results = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
+    assert results.violations_count == 0, results.generate_report()
+
+
+def eventually(page, is_so):
+    for _ in range(150):
+        if is_so():
+            return
+        page.wait_for_timeout(100)
+    assert is_so()

@@ -3,11 +3,10 @@ import re
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from archive.pages.addresses import game_address
-from tests.browser.conftest import MARKUP
+from tests.browser.conftest import MARKUP, assert_accessible
 
 MARKUP_PAGE = game_address("<b>markup.rummy")
 ONE_OF_EACH_KIND = [
@@ -39,16 +38,15 @@ def visit(page, root, archive, address):
 
 
 def every_page(archive):
-    return sorted(path.relative_to(archive / "site").as_posix() for path in (archive / "site").rglob("*.html"))
+    pages = (path for path in (archive / "site").rglob("*.html") if b"This page has moved" not in path.read_bytes())
+    return sorted(path.relative_to(archive / "site").as_posix() for path in pages)
 
 
 @pytest.mark.parametrize("root", ["file"], indirect=True)
 @pytest.mark.parametrize("address", ONE_OF_EACH_KIND)
 def test_no_page_has_an_accessibility_violation(address, page, root, archive):
     visit(page, root, archive, address)
-    # Left to itself axe fetches the stylesheets, which a page on disk may not do.
-    results = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
-    assert results.violations_count == 0, results.generate_report()
+    assert_accessible(page)
 
 
 def test_every_page_loads_cleanly_and_none_scrolls_sideways_on_a_phone(page, root, archive):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from archive.store.records import read_record
 from engine import replay
 from engine.table.moves import Swap
+from tests.engine.test_heard import VIDEO
 
 ON_THE_FELT = """(board) => {
   const codes = (place) => [...place.querySelectorAll("[data-card]")].map((card) => card.dataset.card);
@@ -102,3 +103,18 @@ def test_one_players_view_turns_the_other_hands_face_down(board):
     hands = board.evaluate(ON_THE_FELT)["hands"]
     assert hands != everything
     assert hands == [cards if seat == 1 else ["?"] * len(cards) for seat, cards in enumerate(everything)]
+
+
+def test_a_resume_starts_the_replay_and_a_fragment_has_no_table(page, home, write, rummy):
+    write("video.rummy", VIDEO)
+    rummy("build")
+    (hand,) = replay(read_record(home / "video.rummy")).hands
+    page.goto((home / "site/games/video.html").as_uri() + "#h1")
+    board = page.locator("#h1 .board")
+    expect(board).to_contain_text("The table as it was seen")
+    for position in (hand.passages[0].opening, *(moment.position for moment in hand.moves)):
+        assert board.evaluate(ON_THE_FELT) == by_the_engine(position)
+        page.keyboard.press("ArrowRight")
+    page.locator("#h1 .fragment").click()
+    expect(board).to_contain_text("only heard")
+    expect(board.locator(".felt.stale")).to_be_visible()

@@ -30,6 +30,14 @@ def test_a_simulated_game_is_valid_finished_and_repeatable(name):
     assert simulate(BUILT_IN[name], 3, seed=4) == text
 
 
+def test_bots_call_rummy_on_a_careless_discard():
+    rules = with_option(BUILT_IN["rummy-500"], "call-rummy", "yes")
+    hands = [play_hand(rules, NAMES[:3], 0, Random(seed), random_bot) for seed in range(10)]
+    texts = [write_game([Field("Rules", rules.name), Field("House", "call-rummy = yes")], [hand]) for hand in hands]
+    assert any(": rummy " in text for text in texts)
+    assert [problem for text in texts for problem in replayed(text).problems] == []
+
+
 @pytest.mark.parametrize("bot", [simple_bot, random_bot])
 def test_hands_under_random_house_rules_replay(bot):
     for seed in range(20):

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from benchmarks._transcriptions import misread, with_line
+from benchmarks._transcriptions import misread, misread_twice, with_line
 from engine import parse, replay
 from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
@@ -71,6 +71,36 @@ def test_every_repair_mends_the_game_and_most_find_the_true_card(name):
             assert all(replay(parse(mended(slipped, fix))).valid for fix in problems[0].fixes)
             found.append(truth[:2] in [fix[:2] for fix in problems[0].fixes[:3]])
     assert sum(found) >= 0.8 * len(found) > 5
+
+
+TWO_SLIPS = GOOD.replace("draw 4C", "draw 4S").replace("discard 5S", "discard 5C")
+
+
+def test_a_hand_with_two_slips_gets_a_repair_that_says_another_remains():
+    fix = only_problem(TWO_SLIPS).fixes[0]
+    assert "draw 4C" in fix.text and "another" in fix.reason and "agrees" not in fix.reason
+
+
+def test_fix_goes_on_to_the_second_slip(write, rummy):
+    path = write("eve.rummy", TWO_SLIPS)
+    assert rummy("check", "--fix", input="y\ny\n").exit_code == 0
+    assert "draw 4C" in path.read_text() and replay(parse(path.read_text())).valid
+
+
+def test_a_repair_agrees_with_the_paper_only_where_there_is_one():
+    slipped = GOOD.replace("draw 4C", "draw 4S")
+    assert "agrees with the paper" in only_problem(slipped).fixes[0].reason
+    assert "paper" not in only_problem(slipped.partition("Score")[0]).fixes[0].reason
+
+
+@pytest.mark.parametrize("name", ["hillbilly", "dirty-dora"])
+def test_most_hands_with_two_misread_cards_get_a_true_repair(name):
+    text, random, found = simulate(BUILT_IN[name], 3, 6), Random(2), []
+    for _ in range(15):
+        slipped, halves = misread_twice(text, random)
+        if not any(replay(parse(half), advise=False).valid for half in halves):
+            found.append(any(mended(slipped, fix) in halves for fix in replay(parse(slipped)).problems[0].fixes[:3]))
+    assert sum(found) >= 0.6 * len(found) > 3
 
 
 def test_an_error_reads_as_place_excerpt_state_and_remedy(write, rummy):

@@ -87,6 +87,7 @@ def test_no_secret_is_published_and_public_words_are(seed, home, write, rummy, c
     assert result.exit_code == 0, result.stderr
     assert not secrets_in(site)
     assert [word for word in public if word.encode() not in published_bytes(site).lower()] == []
-    (sound,) = site.glob("sound/*")
+    sound, *stories = sorted(site.glob("sound/*"), key=lambda path: -path.stat().st_size)
+    assert len(stories) == files["eve.rummy"].count("boots")
     heard = {int(time) for pitch in (PUBLIC, SECRET) for time in when_heard(sound, pitch) if 0.2 < time % 1 < 0.8}
     assert heard == set(range(30)) - {start + second for start in private for second in (1, 2, 3)}

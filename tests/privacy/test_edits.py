@@ -1,81 +1,9 @@
 """No import or edit makes anything more public."""
 
-import json
-
 import pytest
 from openpyxl import Workbook
-from werkzeug.test import EnvironBuilder
 
-from archive import Archive
-from archive.audio.marking import Marking, MarkingPage
-from archive.store.session import Session
 from tests.privacy.conftest import SECRET, given_away, when_heard
-
-
-@pytest.fixture
-def marking(write, cassette):
-    """Starts the marking page on a record, and gives the record and a way to open tabs on it."""
-
-    def start(text):
-        record = write("eve.rummy", "Audio: a.wav\n" + text)
-        page = MarkingPage(Marking(Session(Archive("."), record), 1, 30), cassette)
-
-        def tab():
-            state = {}
-
-            def press(action, **asked):
-                asked |= {"action": action, "version": state.get("version")}
-                request = EnvironBuilder(f"/{page.secret}/act", method="POST", json=asked).get_request()
-                state.update(json.loads(page.respond(request).data))
-                return state["error"]
-
-            press("look")
-            return press
-
-        return record, tab
-
-    return start
-
-
-def test_an_older_tab_cannot_stamp_a_line_that_has_moved(marking):
-    record, tab = marking('@0:01 Mom: "Well."\n@0:25 Dad: "So."\n')
-    older, newer = tab(), tab()
-    newer("private", time=15), newer("private", time=19)
-    marked = record.read_text()
-    assert "had changed" in older("stamp", line=3, time=20)
-    assert "no line left" in older("stamp", line=3, time=20)
-    assert record.read_text() == marked and "@0:15-0:19 Private" in marked
-
-
-def test_p_never_shortens_a_private_that_was_written_by_hand(marking):
-    record, tab = marking("@0:10 Private\n")
-    press = tab()
-    assert "already makes the rest of the tape private" in press("private", time=15)
-    press("private", time=2), press("private", time=4)
-    assert record.read_text() == "Audio: a.wav\n@0:02-0:04 Private\n@0:10 Private\n"
-
-
-def test_marking_carries_on_after_an_edit_elsewhere(marking):
-    record, tab = marking('Mom: "Well."\n')
-    press = tab()
-    record.write_text('Audio: a.wav\n> New\nMom: "Well."\n')
-    assert press("stamp", line=2, time=1) and not press("stamp", line=3, time=1)
-    assert record.read_text() == 'Audio: a.wav\n> New\n@0:01 Mom: "Well."\n'
-
-
-def test_stamping_keeps_private_what_was_and_settles_what_was_only_in_doubt(marking):
-    record, tab = marking(
-        'Mom: "Well."\n@0:10-0:20 Private\nMom: "Yes."\nDad: "zebra"\n@0:27-0:28 Dad: "No." (private)\n'
-    )
-    press = tab()
-    press("stamp", line=2, time=1), press("stamp", line=4, time=22), press("stamp", line=6, time=29)
-    assert record.read_text().splitlines()[1:] == [
-        '@0:01 Mom: "Well."',
-        "@0:10-0:20 Private",
-        '@0:22 Mom: "Yes." (private)',
-        'Dad: "zebra"',
-        '@0:29 Dad: "No." (private)',
-    ]
 
 
 def test_a_time_in_a_remark_stops_a_shift(write, rummy, cassette):

@@ -72,7 +72,7 @@ def test_with_no_plan_the_site_is_not_to_be_uploaded(write, rummy, built):
 
 def test_damaged_sound_in_the_cache_is_made_again(home, rummy, built):
     before = published_bytes(home / "site")
-    (cached,) = home.glob(".rummy/sound/*.m4a")
+    cached = min(home.glob(".rummy/sound/*.m4a"))
     cached.write_bytes(cached.read_bytes()[:5000].ljust(cached.stat().st_size, b"\0"))
     assert rummy("build").exit_code == 0 and published_bytes(home / "site") == before
 

@@ -107,7 +107,8 @@ def test_publish_stories_leaves_out_all_other_sound_and_speech(home, write, site
     write("talk.rummy", "\n".join(["Publish: stories", "Audio: tape.mp3", *lines]))
     published = site()
     assert secrets_in(published) == [] and b"It froze." in published
-    (sound,) = sounds(home)
+    story, sound = sorted(sounds(home), key=lambda heard: heard.seconds)
+    assert round(story.seconds) == 3
     assert sound.is_silent(0, 4) and sound.is_silent(7, 12) and sound.pitch(5.5) == tone_at(5)
 
 
@@ -115,7 +116,8 @@ def test_publish_stories_leaves_out_all_other_sound_and_speech(home, write, site
     "slip",
     [
         "@0:03-0:06 Privat",
-        "0:03-0:06 Private",
+        "0:03 to 0:06 Private",
+        "[0:03]-[0:06] Private",
         "@0:06-0:03 Private",
         "@0:03-9:00 Private",
         "@0:03 Bleep",

@@ -92,9 +92,9 @@ def test_a_seek_that_lands_elsewhere_is_not_believed(home, monkeypatch):
     seconds, seeks = timeline._seconds, []
 
     def seeking(error):
-        def decode(path, channels, seek=0):
+        def decode(*what, seek=0):
             seeks.append(seek)
-            return seconds(path, channels, seek=seek and seek + error)
+            return seconds(*what, seek=seek and seek + error)
 
         monkeypatch.setattr(timeline, "_seconds", decode)
         return b"".join(timeline.heard(recording, (21.5, 25), 1000))

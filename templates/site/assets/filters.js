@@ -1,33 +1,37 @@
-// Filters the games by player, rules and year, across all of the pages that they are listed on.
+// Filters the games by player, place, rules and year, across all of the pages that they are listed on.
 "use strict";
 
-(() => {
-  const AT_A_TIME = 60;
-  const byId = (id) => document.getElementById(id);
-  const form = byId("filters");
-
-  function show(matches, count) {
-    const list = rummy.element("ul", { class: "tiles" });
-    list.innerHTML = matches.slice(0, count).map((game) => game[3]).join("");  // Made, and escaped, by the build.
-    const more = rummy.element("button", { click: () => show(matches, count + AT_A_TIME) }, "Show more");
-    byId("filtered").replaceChildren(list, matches.length > count ? more : "");
+(async () => {
+  const [form, found, status, unfiltered] = ["filters", "filtered", "matches", "unfiltered"].map((id) => document.getElementById(id));
+  if (!(form instanceof HTMLFormElement && found && status && unfiltered)) return;
+  const choices = [...form.querySelectorAll("select")];
+  const list = found.appendChild(rummy.element("ul", { class: "tiles" }));
+  const asked = new URLSearchParams(location.search);
+  for (const choice of choices) {
+    const wanted = asked.get(choice.name)?.toLowerCase();
+    choice.value = [...choice.options].find(({ value }) => value.toLowerCase() === wanted)?.value ?? choice.value;
   }
 
-  async function filter() {
-    const chosen = [...new FormData(form)].filter(([, value]) => value);
-    const games = chosen.length ? await rummy.load("games", "data/games.js") : [];
-    const { player, rules, year } = Object.fromEntries(new FormData(form));
-    const matches = games.filter(([itsYear, itsRules, players]) =>
-      (!player || players.includes(player)) && (!rules || itsRules === rules) && (!year || String(itsYear) === year));
-    byId("unfiltered").hidden = chosen.length > 0;
-    byId("matches").textContent = chosen.length ? `${matches.length} ${matches.length === 1 ? "game" : "games"}` : "";
-    show(matches, AT_A_TIME);
-    history.replaceState(null, "", chosen.length ? `?${new URLSearchParams(chosen)}` : location.pathname);
-  }
+  /** @param {number} number @param {string} noun */
+  const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-  for (const [name, value] of new URLSearchParams(location.search)) {
-    if (form.elements[name]) form.elements[name].value = value;
-  }
+  /** The build made this, and escaped it. @param {Loaded["games"][number]} game */
+  const tile = (game) => document.createRange().createContextualFragment(game[3]);
+
+  const filter = async () => {
+    const isWanted = choices.some(({ value }) => value);
+    const [listing, games] = await Promise.all([rummy.load("listing", "assets/listing.js", status), isWanted ? rummy.load("games", "data/games.js", status) : []]);
+    const chosen = choices.filter(({ value }) => value).map(({ name, value }) => [name, value]);
+    const { player, place, rules, year } = Object.fromEntries(chosen);
+    const matches = games.filter(([itsYear, itsRules, names, , itsPlace, years]) => chosen.length
+      && (!player || names.includes(player)) && (!place || itsPlace === place) && (!rules || itsRules === rules) && (!year || String(itsYear) === year || years.includes(Number(year))));
+    const tapes = matches.filter(([, itsRules]) => !itsRules).length;
+    const counts = [(matches.length > tapes || !tapes) && counted(matches.length - tapes, "game"), tapes && counted(tapes, "tape")];
+    unfiltered.hidden = chosen.length > 0;
+    status.textContent = chosen.length ? counts.filter(Boolean).join(" and ") : "";
+    listing.show(list, matches, tile, chosen);
+  };
+
   form.addEventListener("change", filter);
-  filter();
+  await filter();
 })();

@@ -7,16 +7,38 @@ const rummy = (() => {
   const root = document.documentElement.dataset.root;
   const waiting = new Map();
   const loading = new Map();
+  const notices = new Map();
 
   // A data file is a script that calls rummy.provide.
-  function load(name, address) {
-    if (!loading.has(name)) {
-      loading.set(name, new Promise((resolve, reject) => {
-        waiting.set(name, resolve);
-        document.head.append(Object.assign(document.createElement("script"), { src: root + address, onerror: reject }));
-      }));
-    }
+  function load(name, address, place) {
+    if (!loading.has(name)) loading.set(name, new Promise((resolve) => {
+      waiting.set(name, (value) => {
+        waiting.delete(name);
+        notices.get(name)?.remove();
+        resolve(value);
+      });
+      request(name, address, place, 1000);
+    }));
     return loading.get(name);
+  }
+
+  // One that fails, or arrives cut short, says so at `place` and is asked for again, ever less often.
+  function request(name, address, place, pause) {
+    const script = Object.assign(document.createElement("script"), { src: root + address });
+    script.onload = script.onerror = () => {
+      if (!waiting.has(name)) return;
+      const timer = setTimeout(again, pause);
+      function again() {
+        clearTimeout(timer);
+        if (!script.isConnected) return;
+        script.remove();
+        request(name, address, place, Math.min(2 * pause, 30000));
+      }
+      if (!notices.has(name)) notices.set(name, element("p", { class: "failed", role: "alert" }, "Part of this page could not be loaded. Trying again… ", element("button", {}, "Try again now")));
+      notices.get(name).querySelector("button").onclick = again;
+      if (!notices.get(name).isConnected) (place ?? document.querySelector("main > *")).before(notices.get(name));
+    };
+    document.head.append(script);
   }
 
   // Children that are strings become text, so nobody's words are ever read as markup.
@@ -33,29 +55,13 @@ const rummy = (() => {
 
   const icon = (path) => element("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, element("path", { d: path }));
 
-  // Opens the hand that a link leads into, or goes to the page of a long game that now has it.
-  function followLink() {
-    const target = document.getElementById(location.hash.slice(1));
-    const hand = Number(/^#h(\d+)/.exec(location.hash)?.[1]);
-    if (target?.closest("details")) {
-      target.closest("details").open = true;
-      if (!target.closest(".has-replay")) target.scrollIntoView();
-    } else if (!target && hand) {
-      const pages = [...document.querySelectorAll("[data-first]:not([aria-current])")];
-      const page = pages.find((link) => link.dataset.first <= hand && hand <= link.dataset.last);
-      if (page) location.replace(page.href + location.hash);
-    }
-  }
-
-  addEventListener("hashchange", followLink);
   addEventListener("DOMContentLoaded", () => {
-    followLink();
     for (const button of document.querySelectorAll("[data-print]")) button.onclick = () => print();
   });
 
   return {
     root, load, element, icon,
-    provide: (name, value) => waiting.get(name)(value),
+    provide: (name, value) => waiting.get(name)?.(value),
     PLAY: "M7 4v16l13-8z",
     PAUSE: "M6 4h4v16H6zM14 4h4v16h-4z",
   };

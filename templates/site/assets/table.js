@@ -1,4 +1,4 @@
-// Draws one position on the felt. It knows no rule: archive/site/frames.py works every position out.
+// Draws one position on the felt. It knows no rule: archive/pages/frames.py works every position out.
 "use strict";
 
 const felt = (() => {
@@ -19,13 +19,16 @@ const felt = (() => {
 
   // Each frame has only what changed, so this adds them up.
   function positions({ players, frames }) {
-    let last = { hands: [], pile: [], spreads: [], points: players.map(() => 0) };
+    let last = { hands: [], pile: [], spreads: [], seen: [], guesses: [], points: players.map(() => 0) };
     return frames.map((frame) => {
       const changed = (old, texts, read) => Object.assign([...old], Object.fromEntries(Object.entries(texts ?? {}).map(([at, text]) => [at, read(text)])));
       last = {
         mover: frame.a,
         out: frame.o,
+        resumed: frame.r,
         hands: changed(last.hands, frame.h, codes),
+        seen: changed(frame.r ? [] : last.seen, frame.t, codes),
+        guesses: [...(frame.r ? [] : last.guesses), ...(frame.g ?? [])],
         spreads: changed(last.spreads, frame.s, spreadOf),
         pile: frame.p === undefined ? last.pile : codes(frame.p),
         stock: frame.k ?? last.stock,
@@ -38,15 +41,16 @@ const felt = (() => {
   // The cards of one place, with those that were not there a move ago lifted.
   function fan(label, cards, before, attributes = {}) {
     const wereHere = before.map((card) => card.code);
-    const drawn = cards.map(({ code, part }) => {
+    const drawn = cards.map(({ code, part, isGuess }) => {
       const card = playingCards.draw(code);
       const old = wereHere.indexOf(code);
       if (old < 0) card.classList.add("moved");
       else wereHere.splice(old, 1);
-      if (part) card.append(element("span", { class: "part" }, part.replace(/[SHDC]$/, (suit) => `${SYMBOLS[suit]}\ufe0e`)));
+      if (part) card.append(element("span", { class: "part" }, part.replace(/[SHDC]$/, (suit) => `${SYMBOLS[suit]}\ufe0e`) + (isGuess ? "?" : "")));
+      card.classList.toggle("guessed", Boolean(part && isGuess));
       return card;
     });
-    const names = cards.filter(({ code }) => code !== "?").map(({ code, part }) => playingCards.name(code) + (part ? ` as ${part}` : ""));
+    const names = cards.filter(({ code }) => code !== "?").map(({ code, part, isGuess }) => playingCards.name(code) + (part ? ` as ${part}${isGuess ? " (a guess)" : ""}` : ""));
     const backs = cards.length - names.length;
     const said = [...names, ...(backs ? [`${backs} face down`] : [])].join(", ") || "nothing";
     return element("div", { class: "fan", role: "img", "aria-label": `${label}: ${said}`, ...attributes }, drawn);
@@ -56,16 +60,19 @@ const felt = (() => {
 
   function played(hand, position, before, seat) {
     return position.spreads.map((spread, index) => {
-      const own = (cards) => cards.filter((card) => card.seat === seat);
+      const isGuess = (sign, { code }) => position.guesses.includes(`${index}${sign}${code}`);
+      const own = (cards) => cards.filter((card) => card.seat === seat).map((card) => ({ ...card, isGuess: isGuess("=", card) }));
       if (!own(spread.cards).length) return null;
-      const label = spread.owner === seat ? `Spread ${index + 1}` : `on ${index + 1} (${hand.players[spread.owner]})`;
+      const doubt = own(spread.cards).some((card) => isGuess("@", card)) ? ", a guess" : "";
+      const label = (spread.owner === seat ? `Spread ${index + 1}` : `on ${index + 1} (${hand.players[spread.owner]})`) + doubt;
       const cards = fan(label, own(spread.cards), own(before.spreads[index]?.cards ?? []), { "data-spread": index });
       return element("div", { class: spread.owner === seat ? "laid" : "laid off" }, cards, element("span", { "aria-hidden": true }, label));
     });
   }
 
   function place(hand, position, before, seat, eyes) {
-    const seen = ({ hands }) => plain(playingCards.sorted(hands[seat]).map((code) => (eyes === null || eyes === seat ? code : "?")));
+    const shown = ({ hands, seen }) => (eyes === null || eyes === seat ? hands[seat] : hands[seat].map((_, at) => seen[seat]?.[at] ?? "?"));
+    const seen = (table) => plain(playingCards.sorted(shown(table)));
     const name = hand.players[seat];
     const held = position.hands[seat].length;
     const state = position.out === seat ? "out" : held ? `${held} in hand` : "no cards";

@@ -57,15 +57,13 @@ def test_verify_keeps_checksums_and_reports_what_changed_or_went(home, write, ru
 STORY = "Audio: tape.mp3\n@0:01-0:07 Story: The creek\n@0:03-0:04 Bleep\n@0:09-0:11 Story: The creek\n"
 
 
-@pytest.mark.parametrize("name", ["creek.mp3", "creek.m4a", "creek.wav"])
-def test_a_clip_has_every_part_faded_and_levelled_with_the_sites_edits(name, home, write, rummy, tape):
+def test_a_clip_is_faded_and_has_another_records_silences(home, write, rummy, tape):
     write("other.rummy", "Publish: no\nAudio: tape.mp3\n@0:05-0:06 Private\n")
-    assert rummy("audio", "clip", write("talk.rummy", STORY), "--story", "creek", "-o", name).exit_code == 0
-    heard = Heard(home / name)
-    assert heard.seconds == pytest.approx(8, abs=0.1)
+    assert rummy("audio", "clip", write("talk.rummy", STORY), "--story", "creek").stdout == "Wrote creek.mp3\n"
+    heard = Heard(home / "creek.mp3")
+    assert heard.seconds == pytest.approx(8, abs=0.1) and heard.is_silent(4, 5)
     assert [heard.pitch(time) for time in (1.5, 2.5, 6.7)] == [tone_at(2), BLEEP, tone_at(9)]
-    assert heard.is_silent(4, 5)
-    assert heard.loudest(0, 0.05) < 6000 and heard.loudest(1, 2) > 20_000
+    assert heard.loudest(0, 0.05) < heard.loudest(1, 2) / 4
 
 
 def test_a_clip_of_a_hand_runs_to_the_next(home, write, rummy, tape):

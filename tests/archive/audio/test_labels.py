@@ -60,7 +60,7 @@ def test_subtitles_keep_their_speakers_and_go_among_the_turns(name, content, imp
         "@0:02 Mom: draw, discard 2C",
         '@0:03-0:04 Dad: "Tom & I went."',
         "@0:08 Dad: draw, discard 3C",
-        '@0:09-0:10.5 Someone: "No."',
+        '@0:09-0:10.5 Dad: "No."',
     ]
 
 

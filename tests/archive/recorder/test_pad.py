@@ -50,6 +50,13 @@ def test_resuming_after_every_entry_gives_the_same_record(sit, game, home):
         ("hillbilly", "7 8 9", "7? 8? 9?"),
         ("hillbilly", "AS as AH", "AS AS AH"),
         ("hillbilly", "k k 5h + 100", "170 points"),
+        ("hillbilly", "k+q+4", "K? Q? 4?"),
+        ("hillbilly", "k + 10 + 7h", "K? 10? 7H"),
+        ("hillbilly", "100+5", "105 points"),
+        ("hillbilly", "5 points", "5 points"),
+        ("hillbilly", "5? k", "5? K?"),
+        ("rummy-500", "k+q+4", "K? Q? 4?"),
+        ("rummy-500", "10+10+4", "24 points"),
         ("hillbilly", "queen of spades, joker", "QS JK"),
         ("hillbilly", "7 (sic)", "7 points (sic)"),
         ("dirty-dora", "qs qh jk=q", "QS QH JK=Q"),
@@ -66,7 +73,6 @@ def test_points_as_people_type_them(sit, game, rules, typed, written):
 @pytest.mark.parametrize(
     ("rules", "typed", "cause"),
     [
-        ("hillbilly", "5 5 10", "Write 5+5+10 if these are points, or 5? 5? 10? if they are cards (110)"),
         ("hillbilly", "7", "No cards can make 7"),
         ("hillbilly", "100+", "A figure is missing"),
         ("hillbilly", "1 040", "neither points nor cards"),
@@ -122,7 +128,7 @@ def test_people_join_leave_and_come_back_to_their_total(sit, game):
     screen = sit("d|score 10 20 30|join Ann after dad|adjust Ann +15||score 5 5 5 5|leave m||score 5 5 5|join mom")
     assert [line for line in play_of(game) if line.startswith(("Players", "Dealer"))] == [
         "Dealer: Dad", "Players: Dad, Ann, Mom, Gran", "Dealer: Ann", "Players: Dad, Ann, Gran", "Dealer: Gran",
-        "Players: Dad, Ann, Gran, Mom",
+        "Players: Dad, Ann, Mom, Gran",
     ]  # fmt: skip
     assert "Needs 4,980 away 4,960 4,975" in screen.rows
     assert "Needs 4,980 4,975 4,960 4,975" in screen.rows
@@ -180,7 +186,7 @@ def test_todays_game_is_offered_and_never_overwritten(sit, home):
 
 def test_a_likely_slip_in_a_name_is_pointed_out(sit, write):
     write("old.rummy", "Rules: hillbilly\nPlayers: Gran, Mom\n")
-    assert "If you meant Gran, type: seats Gran, Tom" in sit("|Gram, Tom", path=None).output
+    assert "If you meant Gran, type: rename Gram to Gran" in sit("|Gram, Tom", path=None).output
 
 
 def test_giving_up_at_the_first_questions_writes_nothing(sit, home):

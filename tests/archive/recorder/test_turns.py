@@ -26,6 +26,10 @@ OPENING = "turns|gran|k|k|k|9|none|kd|m 5h 6h 7h, 2c"
         ("meld 2s, 3s, 4s", "draw, meld 2S 3S 4S"),
         ("m 2s 3s, 4s", "draw, meld 2S 3S 4S"),
         ("picked up the two of clubs, threw Q♠", "take 2C, discard QS"),
+        ("draws, hits the hearts with the 8 of hearts and pitches 3c", "draw, lay 8H on spread 1, discard 3C"),
+        ("Gran drew and threw the king of hearts", "draw, discard KH"),
+        ("draws and puts the queen of hearts on the pile", "draw, discard QH"),
+        ("took the king of diamonds, played it with the KH and KS", "take KD, meld KD KH KS"),
         ("m 2s 3h 4s, 8c|sic", "draw, meld 2S 3H 4S, discard 8C (sic)"),
         ("m 2s 3h 4s sic", "draw, meld 2S 3H 4S (sic)"),
     ],
@@ -148,3 +152,9 @@ def test_a_second_run_of_the_clock_is_another_recording(sit, game, wait):
     sit("clock", wait(90), "d|stop the clock|start the clock", wait(5), "7")
     assert play_of(game)[3].startswith("Audio: game-")
     assert play_of(game)[-1] == "@0:05 Wild: 7"
+
+
+def test_any_part_of_a_name_will_do_if_it_is_only_one_persons(sit, game):
+    screen = sit("dealer aunt", "dealer sue", "say ray: Deal them.", players="Aunt Sue,Aunt May,Uncle Ray")
+    assert "could be Aunt Sue or Aunt May" in screen.output
+    assert {"Dealer: Aunt Sue", 'Uncle Ray: "Deal them."'} <= set(play_of(game))

@@ -8,8 +8,8 @@ from archive.cli import import_command
 from archive.sheets.choices import Choices, SheetError
 from archive.sheets.drafts import drafts_of
 from archive.sheets.grid import Grid, rows_of
-from archive.sheets.imports import read_sheet
-from archive.store.people import People
+from archive.sheets.reading import read_sheet
+from archive.sheets.rulebook import Rulebook
 from archive.store.settings import Settings
 from engine.rules import BUILT_IN
 
@@ -149,10 +149,10 @@ CELLS += ["Date", "1990-12-24", "Out", "Dealer", "Wild", "Penalty", "Adjust", "c
     st.sampled_from([Choices(), Choices(("A", "B"), "totals", blank="zero"), Choices(blank="absent")]),
 )
 def test_any_sheet_gives_valid_records_or_a_plain_refusal(headings, rows, choices):
-    rules = BUILT_IN["hillbilly"]
+    rulebook = Rulebook(Settings(), BUILT_IN["hillbilly"])
     grid = Grid(rows_of(enumerate(headings + rows, 1)), "text", ",")
     try:
-        drafts = drafts_of(read_sheet([grid], choices, rules, People()).games, "a.csv", rules, Settings(), [])
+        drafts = drafts_of(read_sheet([grid], choices, rulebook).games, "a.csv", rulebook, [])
     except SheetError:
         return
     assert drafts

@@ -32,7 +32,7 @@ def test_a_broken_hand_is_marked_and_an_unreadable_record_withheld(home, write, 
 def test_the_turn_at_fault_is_pointed_out(home, write, rummy):
     write("game.rummy", "Rules: dirty-dora\nPlayers: A, B\nHand 1\nA: draw, discard 2C\nB: take 9S\nA: draw\n")
     rummy("build")
-    turns = page(home, "games/game.html").split('class="turn"')[1:]
+    turns = page(home, "games/game.html").split('<li id="h1-t')[1:]
     assert ["The error is in this line." in turn for turn in turns] == [False, True, False]
 
 
@@ -131,3 +131,19 @@ def test_no_page_grows_with_the_archive(home, write, rummy):
         rummy("build")
         sizes.append(max(path.stat().st_size for path in home.glob("site/**/*.html")))
     assert sizes[1] < 1.1 * sizes[0]
+
+
+def test_other_names_are_published_only_if_neither_they_nor_their_owner_is_hidden(home, write, rummy):
+    write("rummy.toml", '[people]\nOpal = ["Gran", "[[Zebedee]]"]\n"[[Quincy]]" = ["Yardley"]\nXena = ["Wombat"]')
+    write("game.rummy", GAME.replace("Mom, Dad", "Opal, Quincy"))
+    write("kept.rummy", "Publish: no\n" + GAME.replace("Mom, Dad", "Xena, Opal"))
+    rummy("build")
+    assert "Also known as Gran." in page(home, "people/opal.html")
+    site = published_bytes(home / "site").lower()
+    assert not [name for name in (b"zebedee", b"quincy", b"yardley", b"xena", b"wombat") if name in site]
+
+
+def test_an_archive_with_nothing_published_gives_no_hidden_name_in_its_rules(home, write, rummy):
+    write("rummy.toml", '[people]\n"[[Quincy]]" = []\n[rules.quincy]\nextends = "hillbilly"\ntitle = "Quincy rules"')
+    rummy("build")
+    assert len(list(home.glob("site/rules/*.pad.html"))) > 3 and b"quincy" not in published_bytes(home / "site").lower()

@@ -8,7 +8,7 @@ from engine.analysis.chances import chances_from
 from engine.analysis.results import Analysis
 from engine.analysis.samples import play_sample
 from engine.rules import BUILT_IN, with_option
-from engine.table.scoring import winner_after_hand
+from engine.table.scoring import winners_after_hand
 
 HILLBILLY, DORA = BUILT_IN["hillbilly"], BUILT_IN["dirty-dora"]
 
@@ -55,7 +55,7 @@ def test_chances_are_calibrated(rules, cache):
             pick, first = random.randrange(len(fresh.outs)), 1 - first
             totals = {seat: totals[seat] + fresh.scores[pick][(seat + first) % 2] for seat in totals}
             named = {str(seat): total for seat, total in totals.items()}
-            winner = winner_after_hand(rules, named, str((fresh.outs[pick] + first) % 2))
+            (winner,) = winners_after_hand(rules, named, str((fresh.outs[pick] + first) % 2), 0) or (None,)
             chances.append(dict(zip(named, chances_from(rules, shipped, list(totals.values())), strict=True)))
         games.append((Analysis(chances=tuple(chances)), winner))
     fifths = calibration(games)

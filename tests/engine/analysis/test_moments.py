@@ -1,6 +1,7 @@
 import re
 
 from benchmarks._game_trials import careless_game
+from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
 
 FLOATING = """
@@ -82,7 +83,7 @@ def test_a_deep_take_is_followed_to_the_end_of_the_hand(analysed):
 def test_swaps_and_dora(analysed):
     analysis = analysed(DORA)
     assert texts(analysis, "swap") == ["Dad handed over the 7♥ and took a joker from under Mom's nose."]
-    assert "a joker, 4 aces and Dirty Dora, in a hand that cost 145 points" in texts(analysis, "caught")[0]
+    assert "a joker, 4 aces and Dirty Dora, and 145 points came off the score" in texts(analysis, "caught")[0]
 
 
 def test_missed_chances(analysed):
@@ -104,7 +105,7 @@ def test_a_missed_way_out_is_spelled_out(analysed):
         Mom: draw KD, discard KD
         Dad: draw 4H, discard 4H
     """)
-    assert texts(analysis, "missed-out") == ["Mom could have gone out here (meld 7♥ 2♣ 3♣ and discard K♦)."]
+    assert texts(analysis, "missed-out") == ["Mom could have gone out here (spread 7♥ 2♣ 3♣ and discard K♦)."]
     assert said(analysis, "missed-take")[0][:2] == (7, "Mom")
 
 
@@ -216,3 +217,21 @@ def test_sentences_are_whole_and_have_no_gendered_pronouns(analysed):
             assert re.fullmatch(r"[A-Z].*[.!]", remark.text)
             assert not re.search(r"\b(he|she|him|his|her|hers|None)\b|\?", remark.text)
             assert 0 <= remark.interest <= 100
+
+
+STOCK_PHRASES = (
+    "tell the neighbours",
+    "a present of",
+    "raked in",
+    "never got another",
+    "in the end",
+    "to sort",
+    "a home",
+)
+
+
+def test_no_stock_phrase_comes_twice_in_a_game(analysed):
+    games = [simulate(BUILT_IN["hillbilly"], players, players) for players in (2, 3, 4)]
+    texts = [" ".join(remark.text for remark in analysed(game).moments) for game in games]
+    counts = [text.count(phrase) for text in texts for phrase in STOCK_PHRASES]
+    assert max(counts) == 1 and sum(counts) > 5

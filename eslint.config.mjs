@@ -1,0 +1,21 @@
+import { readFileSync } from "node:fs";
+
+import js from "@eslint/js";
+import globals from "globals";
+
+// The scripts that have no types are listed once, in tsconfig.json. The worker has its own, in tsconfig.worker.json.
+const untyped = JSON.parse(readFileSync(new URL("tsconfig.json", import.meta.url), "utf8")).exclude;
+
+export default [
+  { ignores: [...untyped, "!templates/lock/worker.js"] },
+  {
+    files: ["templates/**/*.js"],
+    languageOptions: {
+      ecmaVersion: 2021,
+      sourceType: "script",
+      globals: { ...globals.browser, felt: "readonly", MiniSearch: "readonly", rummy: "readonly" },
+    },
+    rules: { ...js.configs.recommended.rules, eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
+  },
+  { files: ["templates/app/**/*.js"], languageOptions: { sourceType: "module" } },
+];
