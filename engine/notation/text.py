@@ -28,6 +28,11 @@ def plain(text: str) -> str:
     return text if text.isascii() and text.isprintable() else text.translate(_PLAIN)
 
 
+def spellings_of(signs: str) -> str:
+    """Return these plain characters, with all others that are read as one of them."""
+    return signs + "".join(chr(code) for code, sign in _PLAIN.items() if sign in signs)
+
+
 def remark_start(line: str) -> int:
     """Where the private remark of a plain line starts, or the line's length."""
     if "#" not in line:

@@ -398,3 +398,10 @@ def _if_ordinary(line: Line) -> str:
     if line.mark == "private" or isinstance(line.says, Private | Players):
         return "If it means no such thing, take those words out."
     return f"If it can be published, write: {with_mark(line.text, 'public').strip()}"
+
+
+def keeps_back(record: Record) -> bool:
+    """Return whether a record asks for anything to be left out of a site."""
+    marks = marks_of(record)
+    is_marked = marks.extent != "yes" or marks.doubt or marks.lines or any(marks.private)
+    return bool(is_marked) or any("[[" in line.text for line in record.lines)

@@ -173,6 +173,11 @@ def hidden_in(text: str) -> list[str]:
     return [hidden[2:-2].strip() for hidden in HIDDEN_WORDS.findall(text) if plain_words(hidden)]
 
 
+def has_gaps(text: str) -> bool:
+    """Return whether a `Hider` has taken something out of this."""
+    return HIDDEN in text or "[hidden " in text
+
+
 def names_hidden_in(text: str) -> list[str]:
     """Return those hidden words of a text that are spelled as names are."""
     names = (re.sub(r"['’]s$", "", hidden) for hidden in hidden_in(text))

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.cards import CARD_NAMES, JOKER, RANK_NAMES, card_named, card_of, rank_named
-from engine.rules.ruleset import Rules
+from engine.cards import CARD_NAMES, JOKER, RANK_LETTERS, RANK_NAMES, card_named, card_of, rank_named
+from engine.rules.ruleset import OFFERED, Rules
 from engine.wording import did_you_mean, listed
 
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2}")
@@ -103,6 +103,19 @@ def with_option(rules: Rules, name: str, value: str) -> Rules:
             f"{', '.join(OPTIONS)}, and the points of a rank or a card (A = 15, QS = 30)"
         )
     return replace(rules, card_points=(*rules.card_points, (card, int(_read(name, _POINTS, value)))))
+
+
+def as_house_rules(rules: Rules) -> tuple[Rules, str]:
+    """Return the built-in rule set that this one extends, and the house rules that make this one of it."""
+    base = next(each for each in OFFERED.values() if each.most_players == rules.most_players)  # No option changes that.
+    settings: list[tuple[str, object]] = [
+        (card.code.rstrip("?"), points) for card, points in rules.card_points[len(base.card_points) :]
+    ]
+    for option in OPTIONS:
+        value, usual = (getattr(each, option.replace("-", "_")) for each in (rules, base))
+        if value != usual:
+            settings.append((option, RANK_LETTERS.get(value, value) if OPTIONS[option].ranks else value))
+    return base, ", ".join(f"{option} = {'none' if value is None else value}" for option, value in settings)
 
 
 def _read(name: str, option: Option, value: str) -> str | int:

@@ -82,6 +82,8 @@ def most_points(rules: Rules, players: int) -> int:
     """Return the most that one hand can put on the score paper, counting what is subtracted as well."""
 
     def dearest(pack: Pack, card: Card) -> int:
+        if pack.value_is_fixed(card):
+            return max(pack.values[card], pack.table_value(card, card, False))
         parts = DECK if card is JOKER else (card,)
         return max(pack.values[card], *(pack.table_value(card, part, low) for part in parts for low in (False, True)))
 
