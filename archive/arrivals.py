@@ -13,13 +13,14 @@ from archive.audio.labels import Label, read_labels
 from archive.audio.tapes import open_side, recording_of, what_was_chosen
 from archive.audio.timeline import Recording
 from archive.audio.transcripts import Imported, import_labels
-from archive.errors import ArchiveError, Progress, shown
+from archive.errors import ArchiveError, Progress
 from archive.publish.plan import entry_for
+from archive.record_imports import is_plainly_a_record
 from archive.recorder.evening import games_folder
 from archive.recorder.seats import read_names
 from archive.store.bin import bin_contents
-from archive.store.files import first_free, read_bytes, read_text, write_whole
-from archive.store.folder import RECORD_ENDINGS, Archive, loose_name, name_for_record, record_stem
+from archive.store.files import read_text
+from archive.store.folder import RECORD_ENDINGS, Archive, loose_name, name_for_record
 from archive.store.media import loose_file_name
 from archive.store.notes import one_line
 from archive.store.pictures import PICTURE_ENDINGS
@@ -41,7 +42,7 @@ _OF_A_RECORD = re.compile(r"(?im)^(?:rules|audio) *:|^players *:.*\n(?:.*\n)*?(?
 def kind_of_file(path: Path) -> FileKind:
     """It goes by the name, and for plain text by what is in it."""
     ending = path.suffix.lower()
-    if path.name.lower().endswith(RECORD_ENDINGS):
+    if is_plainly_a_record(path):
         return "record"
     if MEDIA_NAME.fullmatch(ending):
         return "tape"
@@ -98,21 +99,6 @@ def _why_withheld(archive: Archive, file: Path) -> str:
 
 def _names_in(folder: Path) -> set[str]:
     return {path.name.lower() for path in folder.iterdir()}
-
-
-def add_record(archive: Archive, file: Path) -> tuple[Path, str]:
-    """Copy a record in, byte for byte and over no other. Return where it is, and what to tell of that."""
-    read_text(file, MOST_BYTES)
-    content = read_bytes(file, MOST_BYTES)
-    for path in archive.records():
-        if path.stat().st_size == len(content) and path.read_bytes() == content:
-            return path, f"That is here already, as {shown(path)}."
-    folder = games_folder(archive.root)
-    stem, taken = record_stem(file.name) if file.name.lower().endswith(RECORD_ENDINGS) else file.stem, _names_in(folder)
-    # A name such as `eve (2)` is known for a copy, so that the marks of each hold for both.
-    path = folder / first_free(stem, ".rummy", lambda name: name.lower() not in taken, " ({})")
-    write_whole(path, content)
-    return path, f"Added {shown(path)}."
 
 
 def known_voices(session: Session) -> list[str]:

@@ -15,13 +15,15 @@ from flask import Blueprint, Response, redirect, request
 from archive.app.desk import desk
 from archive.app.jobs import Job
 from archive.app.wording import link, page
-from archive.arrivals import FileKind, add_record, add_transcript, kind_of_file, known_voices, new_record
+from archive.arrivals import FileKind, add_transcript, kind_of_file, known_voices, new_record
 from archive.audio.labels import read_labels
 from archive.audio.tapes import attach, source_of, what_was_chosen
 from archive.audio.timeline import recording_at
 from archive.catalogue.index import Filters, find_games
 from archive.errors import ArchiveError
+from archive.record_imports import RecordImporter, news_of
 from archive.recorder.evening import games_folder
+from archive.recorder.homecoming import Keep
 from archive.sheets.choices import Choices, Question, row_numbers
 from archive.sheets.imports import Importer, SheetImport
 from archive.shelf import tapes_in
@@ -29,7 +31,6 @@ from archive.store.files import WINDOWS_DEVICE, first_free, replacing
 from archive.store.folder import Archive
 from archive.store.notes import add_note, one_line
 from archive.store.pictures import pictures_from
-from archive.store.records import read_record
 from archive.store.requests import requests_of
 from archive.store.session import Session
 from engine.notation.keys import name_fault
@@ -292,15 +293,16 @@ def _add_photo(adding: _Adding) -> tuple[str, list[str]]:
 
 
 def _read_record(archive: Archive, files: list[Path], _asked: dict[str, str], _job: Job) -> dict[str, Any]:
-    game = archive.replay(read_record(files[0], noting_encoding=True))
-    if not game.record.lines:
-        raise ArchiveError(game.problems[0].message)
-    return {"game": game}
+    arrival = RecordImporter(archive, games_folder(archive.root), dry_run=True).bring(files[0])
+    return {"arrival": arrival, "game": arrival.game}
 
 
 def _add_record(adding: _Adding) -> tuple[str, list[str]]:
-    path, told = add_record(adding.archive, adding.files[0])
-    return link("/edit", file=adding.archive.name_of(path)), [told]
+    keep = next(side for side in get_args(Keep) if side in (adding.asked.get("keep"), ""))
+    arrival = RecordImporter(adding.archive, games_folder(adding.archive.root), keep).bring(adding.files[0])
+    if arrival.conflicts:
+        raise ArchiveError(f"{news_of(arrival)} Nothing was changed. Reload this page to see how")
+    return link("/edit", file=adding.archive.name_of(arrival.path)), [news_of(arrival), *arrival.told]
 
 
 _READERS: dict[str, Callable[[Archive, list[Path], dict[str, str], Job], dict[str, Any]]] = {

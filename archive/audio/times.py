@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -104,17 +104,28 @@ def keeping_private(
 
     With it comes what to tell the user. `elsewhere` is as for `uncovered`.
     """
+    return keeping_sides_private(before, edits, {side: elsewhere})
+
+
+def keeping_sides_private(
+    before: Record, edits: Sequence[Edit], sides: Mapping[int, Sequence[Stretch] | None]
+) -> tuple[list[str], list[str]]:
+    """As `keeping_private`, for edits on several sides, each with its own `elsewhere`."""
     draft = edited([line.text for line in before.lines], *edits)
     inserted = sorted(edit.after for edit in edits if isinstance(edit, Insert) for _ in edit.lines)
-    lines, sound = uncovered(before, parse("\n".join(draft)), side, inserted, elsewhere)
-    lines = [line for line in lines if line.says]  # One that was taken out is not published.
+    after = parse("\n".join(draft))
+    found = {side: uncovered(before, after, side, inserted, elsewhere) for side, elsewhere in sides.items()}
+    # One that was taken out is not published.
+    lines = list({line.number: line for each, _ in found.values() for line in each if line.says}.values())
     draft = edited(draft, *(MarkPrivate(line.number) for line in lines))
     told = [f"The change would have published this, so it is marked (private): {line.text[:80]}" for line in lines]
-    if sound:
+    for side, sound in ((side, sound) for side, (_, sound) in found.items() if sound):
         after = parse("\n".join(draft))
         sound, places = without(sound, own_silences(marks_of(after))[side].private), Places(after.timeline.sides[side])
         draft = edited(draft, *(Insert(places.below(stretch[0]), [private_line(stretch)]) for stretch in sound))
-    told += (f"The change would have let private sound be heard, so this is added: {private_line(s)}" for s in sound)
+        told += (
+            f"The change would have let private sound be heard, so this is added: {private_line(s)}" for s in sound
+        )
     return draft, told
 
 

@@ -1,4 +1,4 @@
-"""The pages that span the archive: home, games, years, people, records, stories, rules and search."""
+"""The pages that span the archive: home, games, years, people, records, stories, rules, search and the pad."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from archive.catalogue.summaries import GameSummary, spelled_alike
 from archive.pages.addresses import numbered, person_address, slug, year_address
 from archive.pages.published import Files, Found, GameCard, Highlight, RulesCard, StoryCard
 from archive.pages.rule_cards import rules_card
+from archive.pages.score_pad import PAD_FOLDER, PastGame, pad_files
 from archive.pages.theme import Theme, script
 from archive.store.settings import Settings
 from engine.analysis.results import luck_sentence, total_luck
@@ -221,6 +222,7 @@ def album_files(cards: Sequence[GameCard], theme: Theme) -> Iterator[Files]:
     yield from pages.stories()
     yield from pages.rules()
     yield from pages.search()
+    yield from pages.score_pad()
 
 
 class _Pages:
@@ -323,6 +325,14 @@ class _Pages:
             if old not in self.album.played_by:
                 yield self.page(old, "moved.html", target=new)
                 yield self.page(_pad_of(old), "moved.html", target=_pad_of(new))
+
+    def score_pad(self) -> Iterator[Files]:
+        games = [
+            PastGame(card.rules.rule_set, card.rules.house, card.summary.players)
+            for card in self.album.newest_first
+            if card.rules
+        ]
+        yield {PAD_FOLDER + name: content for name, content in pad_files(games, self.theme.settings).items()}
 
     def search(self) -> Iterator[Files]:
         people = [

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from archive.errors import ArchiveError
 from archive.pages.published import Files
+from archive.pages.score_pad import FOR_INSTALLING, PAD_FOLDER, pad_file
 from archive.pages.theme import Theme
 from archive.store.caches import digest_of_text
 from archive.store.resources import TEMPLATES
@@ -32,7 +33,11 @@ def lock_files(title: str) -> Files:
     script = _source("keeper.js") + _source("unlock.js")
     page = Theme(Settings(), _FOLDER).fragment("lock.html", title=title, script=script).encode(errors="replace")
     worker = f'const VERSION = "{worker_version()}";\n{_source("worker.js")}'
-    return {"index.html": page, "404.html": page, SITE_WORKER: worker.encode()}
+    # A pad on a home screen starts at its own address, with no worker yet to answer for it.
+    pad = {name: pad_file(name) for name in FOR_INSTALLING}
+    pad["index.html"] = page.replace(b'data-lock=""', b'data-lock=".."', 1)
+    files = {"index.html": page, "404.html": page, SITE_WORKER: worker.encode()}
+    return files | {PAD_FOLDER + name: content for name, content in pad.items()}
 
 
 def visit_script() -> bytes:

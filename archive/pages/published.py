@@ -8,6 +8,7 @@ from typing import NamedTuple
 from archive.catalogue.summaries import GameSummary
 from engine.analysis.results import Luck, Moment
 from engine.checker.results import Replay
+from engine.rules import Rules
 from engine.rules.words import Section
 
 # Pages and the files that go with them, by address.
@@ -78,6 +79,7 @@ class Example(NamedTuple):
 
 
 class RulesCard(NamedTuple):
+    rule_set: Rules  # with its house rules
     title: str
     address: str
     house: str

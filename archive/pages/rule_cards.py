@@ -48,6 +48,7 @@ def _address(rules: Rules, house: str) -> str:
 @lru_cache(maxsize=64)
 def _card(rules: Rules, house: str) -> RulesCard:
     return RulesCard(
+        rules,
         rules.title,
         _address(rules, house),
         house,

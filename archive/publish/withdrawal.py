@@ -18,7 +18,14 @@ from archive.store.files import first_free
 from archive.store.folder import Archive
 from archive.store.resources import program_stamp
 from archive.store.settings import SETTINGS_NAME
-from archive.store.sites import ARCHIVE_LOCK, DOWNLOAD_ENDING, built_addresses, is_built_site, is_locked_site
+from archive.store.sites import (
+    ARCHIVE_LOCK,
+    DOWNLOAD_ENDING,
+    built_addresses,
+    is_built_site,
+    is_locked_site,
+    is_lone_pad,
+)
 from engine.privacy.names import words_of_name
 
 # The list of sites is kept through upgrades.
@@ -131,11 +138,12 @@ def other_site_warnings(auditor: Auditor, output: Path) -> Iterator[Notice]:
         built = (address for address in built_addresses(site) if not address.startswith("assets/"))
         is_stale = any(a.endswith(endings) and a not in allowed and (site / a).exists() for a in built)
         if is_stale or auditor.finds(site):
+            again = "write it again by rummy pad," if is_lone_pad(site) else "build it again"
             yield Notice(
                 f"{shown(uploaded)} was built earlier, and still holds something that is no longer published.",
                 "warning",
                 remedy=Advice(
-                    "It must not be uploaded. Delete it, or build it again with ", Choice("output", shown(uploaded))
+                    f"It must not be uploaded. Delete it, or {again} with ", Choice("output", shown(uploaded))
                 ),
             )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,11 +24,9 @@ from archive.sheets.sources import grids_in
 from archive.store.files import locked
 from archive.store.folder import Archive, file_stamp, name_for_record, records_in
 from archive.store.records import RecordFile, read_record
-from archive.store.settings import SETTINGS_NAME
 from engine.checker.results import Replay
-from engine.notation.record import Record
 from engine.notation.text import fold, printable
-from engine.privacy.marks import marks_of
+from engine.privacy.marks import keeps_back
 from engine.rules import Rules
 
 _MARK = "# imported game "
@@ -77,7 +75,7 @@ class Importer:
         """With `anyway`, a game that only overlaps a record counts as new."""
         self.archive, self.into, self.rules, self.house = archive, into, rules, house
         self.anyway, self.dry_run = anyway, dry_run
-        self._home = archive.root if (archive.root / SETTINGS_NAME).exists() else into
+        self._home = archive.home_of(into)
         self._known: dict[Path, _Known] = {}
         self._unwritten: list[_Known] = []
         self._new: set[Path] = set()
@@ -110,8 +108,9 @@ class Importer:
         doubts = dict.fromkeys(doubt for game in placed for doubt in game.draft.doubts)
         return SheetImport(placed, list(dict.fromkeys(reading.told)), [*held_back, *reading.warnings, *doubts])
 
-    def doubts_about_names(self) -> list[str]:
+    def doubts_about_names(self, also_new: Iterable[Path] = ()) -> list[str]:
         """Return those that the new games have raised."""
+        self._new.update(path.absolute() for path in also_new)
         known, people = self._everything(), self.archive.settings.people
         before = doubts_in_archive([each.game for each in known if each.path.absolute() not in self._new], people)
         return [doubt for doubt in doubts_in_archive([each.game for each in known], people) if doubt not in before]
@@ -133,7 +132,7 @@ class Importer:
         game = summarise(shown(path), played)
         scores = _scores(game, self.archive)
         marks = marks | {_mark(game.sort_date, scores)}
-        return _Known(path, game, played.record.source, scores, marks, _keeps_back(played.record))
+        return _Known(path, game, played.record.source, scores, marks, keeps_back(played.record))
 
     def _placed(self, drafts: list[Draft], is_dated_by_name: bool) -> Iterator[Placed]:
         known = self._everything()
@@ -185,11 +184,6 @@ def _date_by_name(games: list[list[SheetHand]], sheet: Path, told: list[str]) ->
             told.append("The file's name gives the date")
             return True
     return False
-
-
-def _keeps_back(record: Record) -> bool:
-    marks = marks_of(record)
-    return bool(marks.extent == "no" or marks.doubt or marks.lines) or any("[[" in line.text for line in record.lines)
 
 
 def _scores(game: GameSummary, archive: Archive) -> list[_Scores]:

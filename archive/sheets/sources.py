@@ -31,7 +31,7 @@ class Shoebox(NamedTuple):
     warnings: list[str]  # of what was passed over
 
 
-def sheets_among(paths: Iterable[Path]) -> Shoebox:
+def sheets_among(paths: Iterable[Path], but: Iterable[Path] = ()) -> Shoebox:
     """Return the files that were named, and those in the folders that could be sheets, each once."""
     sheets: list[Path] = []
     passed: list[Path] = []
@@ -48,7 +48,8 @@ def sheets_among(paths: Iterable[Path]) -> Shoebox:
     warnings = [f"not taken for score sheets: {listed([*map(shown, passed[:_MOST_NAMED]), *more])}"] if passed else []
     if photos := [file for file in passed if file.suffix.lower() in PICTURE_ENDINGS]:
         warnings.append(f"{counted(len(photos), 'picture')} among those: {_keep_photo(photos[0])}")
-    return Shoebox(list({sheet.resolve(): sheet for sheet in sheets}.values()), warnings)
+    once, others = {sheet.resolve(): sheet for sheet in sheets}, set(map(Path.resolve, but))
+    return Shoebox([sheet for place, sheet in once.items() if place not in others], warnings)
 
 
 def _in_natural_order(path: Path) -> list[str | int]:

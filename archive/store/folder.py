@@ -98,6 +98,10 @@ class Archive:
             else _elsewhere(self.root)
         )
 
+    def home_of(self, into: Path) -> Path:
+        """Return the folder in which to look for a game, before importing it `into` this one."""
+        return self.root if (self.root / SETTINGS_NAME).exists() else into
+
     def records(self) -> list[Path]:
         """Return the paths of its records."""
         return records_in(self.root)

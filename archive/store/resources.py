@@ -26,7 +26,12 @@ def program_files() -> list[Path]:
     speaking = (path for path in _modules() if path.parent.name not in silent)
     return [
         *speaking,
-        *(path for part in ("site", "share") for path in (TEMPLATES / part).rglob("*") if path.is_file()),
+        *(
+            path
+            for part in ("site", "share", "pad")
+            for path in (TEMPLATES / part).rglob("*.*")
+            if path.suffix != ".png"
+        ),
     ]
 
 

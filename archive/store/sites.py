@@ -16,7 +16,7 @@ ARCHIVE_LOCK = "rummy-lock.json"
 DOWNLOAD_ENDING = ".rummy.txt"
 
 _ADDRESSES = re.compile(
-    r"(?:index|games|people|records|rules|search|stories)(?:\.\d+)?\.html|assets/.+|data/(?:games|search)\.js"
+    r"(?:index|games|people|records|rules|search|stories)(?:\.\d+)?\.html|(?:assets|pad)/.+|data/(?:games|search)\.js"
     r"|(?:games|people|rules|stories|stories-by-\w+|years)/[a-z0-9_.-]+\.(?:html|js|rummy\.txt)"
     r"|(?:sound|photos|photos/small)/[0-9a-f]{20}(?:\.\d+)?\.(?:m4a|jpg)"
     r"|404\.html|lock\.json|lock-worker\.js|pieces/[0-9a-f]{32}\.bin"
@@ -37,6 +37,11 @@ def is_built_site(folder: Path) -> bool:
 
 def is_locked_site(folder: Path) -> bool:
     return os.path.exists(folder / SITE_WORKER)  # noqa: PTH110 (it does not raise for a folder that cannot be read)
+
+
+def is_lone_pad(folder: Path) -> bool:
+    """Return whether a built folder is `rummy pad`'s."""
+    return "pad.css" in built_addresses(folder)
 
 
 def is_download(path: Path) -> bool:

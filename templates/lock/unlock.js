@@ -26,7 +26,9 @@
 
   /** As a host's page for unknown addresses, this may be at any depth. @returns {Promise<{ root: URL, version: string } | string>} */
   async function findSite() {
-    const given = document.documentElement.dataset.lock;
+    const { lock: given, kept } = document.documentElement.dataset;
+    // The worker kept this page for the score pad, and the host may be out of reach.
+    if (given && kept !== undefined) return { root: new URL(given), version: new URL(String(navigator.serviceWorker.controller?.scriptURL)).search.slice(1) };
     for (const folder of given ? [given] : [".", "..", "../..", `${location.origin}${location.pathname}/`]) {
       const root = new URL(folder, location.href);
       const answer = await fetch(new URL("lock.json", root), { cache: "no-cache" }).catch(() => null);

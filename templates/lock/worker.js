@@ -1,4 +1,5 @@
-// Answers for a locked site's own addresses, by fetching their pieces and opening them. It stores nothing.
+// Answers for a locked site's own addresses, by fetching their pieces and opening them.
+// It stores only what the score pad needs with no signal, and that stays sealed.
 /* global VERSION */
 "use strict";
 
@@ -9,11 +10,11 @@
 const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const ROOT = scope.registration.scope;
 // The host may have other things beside the site, which are left alone.
-const OURS = /^((index|games|people|records|rules|search|stories)(\.\d+)?\.html|(assets|data|games|people|photos|rules|sound|stories(-by-\w+)?|years)\/.+)$/;
+const OURS = /^((index|games|people|records|rules|search|stories)(\.\d+)?\.html|(assets|data|games|pad|people|photos|rules|sound|stories(-by-\w+)?|years)\/.+)$/;
 /** @type {Record<string, string>} */
 const TYPES = {
   html: "text/html; charset=utf-8", js: "text/javascript; charset=utf-8", css: "text/css; charset=utf-8", txt: "text/plain; charset=utf-8",
-  m4a: "audio/mp4", jpg: "image/jpeg", jpeg: "image/jpeg", png: "image/png", svg: "image/svg+xml",
+  m4a: "audio/mp4", jpg: "image/jpeg", jpeg: "image/jpeg", png: "image/png", svg: "image/svg+xml", json: "application/json",
 };
 /** @type {Record<string, string>} */
 const TROUBLES = {
@@ -23,6 +24,8 @@ const TROUBLES = {
   missing: "The site has no such page. It may have been renamed, or taken down.",
 };
 const WAIT_FOR_A_TAB = 1000;
+const WAIT_FOR_A_SIGNAL = 2000;
+const KEPT = `rummy lock ${ROOT}`;
 
 /** Its message is one of the names that the pages have words for. */
 class Fault extends Error {}
@@ -33,6 +36,7 @@ let visit = null;
 let signOuts = 0;
 
 const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text);
+const textOf = (/** @type {Uint8Array} */ bytes) => new TextDecoder().decode(bytes);
 const hex = (/** @type {ArrayBuffer} */ bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 const fromHex = (/** @type {string} */ text) => Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 const digest = async (/** @type {string} */ text) => hex(await crypto.subtle.digest("SHA-256", bytesOf(text)));
@@ -42,7 +46,7 @@ const tabs = async () => (await scope.clients.matchAll({ includeUncontrolled: tr
 /** Returns nothing for an address that is not the site's. @param {string} url */
 function addressOf(url) {
   const [path] = url.startsWith(ROOT) ? url.slice(ROOT.length).split(/[?#]/) : ["elsewhere"];
-  return path === "" ? "index.html" : OURS.test(path) ? path : "";
+  return path === "" || path === "pad/" ? `${path}index.html` : OURS.test(path) ? path : "";
 }
 
 /** @param {string} name @param {RequestCache} cache */
@@ -55,12 +59,31 @@ async function fromHost(name, cache) {
   }
 }
 
+const isOfThePad = (/** @type {string} */ address) => address.startsWith("pad/") || address === "assets/lock-visit.js";
+
+/** @param {string} name */
+async function kept(name) {
+  const answer = await caches.match(ROOT + name, { cacheName: KEPT }).catch(() => null);
+  return answer && new Uint8Array(await answer.arrayBuffer());
+}
+
 /** @returns {Promise<LockFile>} */
 async function currentLock() {
-  const { digest: expected, ...lock } = JSON.parse(new TextDecoder().decode(await fromHost("lock.json", "no-cache")));
+  const { digest: expected, ...lock } = JSON.parse(textOf(await fromHost("lock.json", "no-cache")));
   if (lock.worker && lock.worker !== VERSION) throw new Fault("stale");
   if (expected !== (await digest(Object.values(lock).join(" ")))) throw new Fault("damaged");
   return lock;
+}
+
+/** With no signal, or no host, the pad opens as it was last kept. @param {string} address @returns {Promise<LockFile>} */
+async function lockFor(address) {
+  const old = isOfThePad(address) && (await kept("lock.json"));
+  if (!old) return currentLock();
+  const tooLong = new Promise((_, reject) => setTimeout(reject, WAIT_FOR_A_SIGNAL, new Fault("offline")));
+  return Promise.race([currentLock(), tooLong]).catch(async (error) => {
+    const isOpenNow = faultOf(error) === "damaged" && textOf(await fromHost("pad/index.html", "no-cache")).includes("data-pad");
+    return faultOf(error) === "stale" || isOpenNow ? Promise.reject(error) : JSON.parse(textOf(old));
+  });
 }
 
 /** As archive/publish/passphrases.py tidies it. @param {LockFile} lock @param {string} passphrase */
@@ -76,11 +99,26 @@ async function unsealed(key, place, sealed) {
   return new Uint8Array(await crypto.subtle.decrypt({ name: "AES-GCM", iv: sealed.subarray(0, 12), additionalData: bytesOf(place) }, key, sealed.subarray(12)));
 }
 
+const pieceName = async (/** @type {string} */ id, /** @type {number} */ number) => `pieces/${(await digest(`${id} ${number}`)).slice(0, 32)}.bin`;
+const pieceNumbers = (/** @type {LockFile} */ lock, /** @type {number} */ size) => Array.from({ length: Math.ceil(size / lock.piece) }, (_, number) => number);
+
 /** A piece's name changes with its bytes, so any cached copy will do, unless that one is bad. @param {CryptoKey} key @param {string} address @param {string} id @param {number} number */
 async function piece(key, address, id, number) {
-  const name = `pieces/${(await digest(`${id} ${number}`)).slice(0, 32)}.bin`;
-  const open = async (/** @type {RequestCache} */ cache) => unsealed(key, `${address} ${id} ${number}`, await fromHost(name, cache));
-  return open("force-cache").catch(() => open("reload"));
+  const name = await pieceName(id, number);
+  const open = async (/** @type {Uint8Array<ArrayBuffer>} */ sealed) => ({ name, sealed, content: await unsealed(key, `${address} ${id} ${number}`, sealed) });
+  return open((await kept(name)) || (await fromHost(name, "force-cache"))).catch(async () => open(await fromHost(name, "reload")));
+}
+
+/** The lock file goes in last, so that what is kept is always one whole pad. @param {Visit} own */
+async function keepPad({ lock, key, files }) {
+  const old = await kept("lock.json");
+  if (old && JSON.parse(textOf(old)).index === lock.index) return;
+  const wanted = [...files].filter(([address]) => !address || isOfThePad(address));
+  const pieces = await Promise.all(wanted.flatMap(([address, [id, size]]) => pieceNumbers(lock, size).map((number) => piece(key, address, id, number))));
+  const front = await fromHost("", "no-cache");
+  const [cache, all] = [await caches.open(KEPT), [...pieces, { name: "", sealed: front }, { name: "lock.json", sealed: bytesOf(JSON.stringify(lock)) }]];
+  for (const { name, sealed } of all) await cache.put(ROOT + name, new Response(sealed));
+  for (const { url } of await cache.keys()) if (!all.some(({ name }) => ROOT + name === url)) await cache.delete(url);
 }
 
 /** @param {LockFile} lock @param {string} secret @returns {Promise<Visit>} */
@@ -90,9 +128,9 @@ async function unlock(lock, secret) {
   const material = await crypto.subtle.importKey("raw", fromHex(secret), "HKDF", false, ["deriveKey"]);
   const key = await crypto.subtle.deriveKey({ name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info: bytesOf("content") }, material, { name: "AES-GCM", length: 256 }, false, ["decrypt"]);
   const index = await unsealed(key, "index", fromHex(lock.index)).catch(() => Promise.reject(new Fault("wrong")));
-  const [id, size] = JSON.parse(new TextDecoder().decode(index));
-  const pieces = await Promise.all(Array.from({ length: Math.ceil(size / lock.piece) }, (_, number) => piece(key, "", id, number)));
-  const files = new Map(Object.entries(JSON.parse(await new Blob(pieces).text())));
+  const [id, size] = JSON.parse(textOf(index));
+  const pieces = await Promise.all(pieceNumbers(lock, size).map(async (number) => (await piece(key, "", id, number)).content));
+  const files = new Map(Object.entries({ ...JSON.parse(await new Blob(pieces).text()), "": [id, size] }));
   if (before !== signOuts) throw new Fault("locked");
   return (visit = { lock, secret, key, files });
 }
@@ -111,12 +149,16 @@ async function secretFromTabs() {
   });
 }
 
-/** Returns the visit, with the site as it is now. */
-async function refreshed() {
-  const lock = await currentLock();
+/** Returns the visit, with the site as it is now. @param {string} address */
+async function refreshed(address) {
+  const lock = await lockFor(address);
   const secret = (visit?.lock.salt === lock.salt && visit.secret) || (await secretFromTabs());
   if (!secret) throw new Fault("locked");
-  return unlock(lock, secret);
+  const opened = await unlock(lock, secret);
+  // Once a phone has the pad, any visit brings it up to date.
+  const keeping = (address.startsWith("pad/") || (await kept("lock.json"))) && keepPad(opened).catch(() => {});
+  if (address.startsWith("pad/")) await keeping;
+  return opened;
 }
 
 /** @param {Visit} own @param {string} address @param {Request} request */
@@ -131,7 +173,7 @@ async function file({ lock, key, files }, address, request) {
   let at = start;
   async function next() {
     const number = Math.floor(at / lock.piece);
-    const bytes = (await piece(key, address, id, number)).subarray(at - number * lock.piece, end - number * lock.piece);
+    const bytes = (await piece(key, address, id, number)).content.subarray(at - number * lock.piece, end - number * lock.piece);
     at += bytes.length;
     return bytes;
   }
@@ -169,14 +211,16 @@ async function answer(request, address) {
   const isPage = request.mode === "navigate";
   // With every tab closed, whoever comes next is a stranger.
   if (isPage && !(await tabs()).length) visit = null;
-  const afresh = async () => file(await refreshed(), address, request);
+  const afresh = async () => file(await refreshed(address), address, request);
   try {
     return await (visit && !isPage ? file(visit, address, request).catch(afresh) : afresh());
   } catch (error) {
     const fault = faultOf(error);
-    const front = fault === "missing" ? null : await fromHost("", "no-cache").then((bytes) => new TextDecoder().decode(bytes), () => null);
+    const keptFront = isPage && isOfThePad(address) && ["locked", "wrong"].includes(fault) && (await kept(""));
+    if (keptFront) return page(textOf(keptFront).replace('data-lock=""', `data-lock="${ROOT}" data-kept`));
+    const front = fault === "missing" ? null : await fromHost("", "no-cache").then(textOf, () => null);
     if (front && !front.includes('data-lock=""')) {
-      await scope.registration.unregister(); // The lock has been taken off.
+      await Promise.all([scope.registration.unregister(), caches.delete(KEPT)]); // The lock has been taken off.
       return fetch(request);
     }
     if (isPage) return front && fault !== "damaged" && fault !== "offline" ? page(front.replace('data-lock=""', `data-lock="${ROOT}"`)) : troublePage(fault in TROUBLES ? fault : "damaged");
@@ -193,7 +237,7 @@ async function reply({ passphrase, secret, place = "", forget }, source) {
     return {};
   }
   if (!passphrase && !secret) return { secret: visit?.secret };
-  const lock = await currentLock();
+  const lock = await lockFor(addressOf(place));
   return { secret: (await unlock(lock, secret ?? (await secretFrom(lock, passphrase ?? "")))).secret, isOurs: Boolean(addressOf(place)) };
 }
 

@@ -1,0 +1,222 @@
+"""Records that are brought to an archive. Each is added once, and a game from the score pad updates its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from archive.audio.times import TAKEN_OUT, keeping_sides_private
+from archive.errors import ArchiveError, shown
+from archive.publish.plan import entry_for
+from archive.recorder.homecoming import Conflict, Homecoming, Keep, Sending, as_first_kept, has_come_home, sending_in
+from archive.store.bin import bin_contents, keep_version, move_to_bin
+from archive.store.files import first_free, locked, read_bytes, write_whole
+from archive.store.folder import RECORD_ENDINGS, Archive, files_in, name_for_record, record_stem, records_in
+from archive.store.records import RecordFile, read_record
+from archive.store.session import Session
+from archive.store.sites import refuse_inside_site
+from engine.checker.results import Replay
+from engine.notation.record import MOST_BYTES, Record, obstacles
+from engine.privacy.marks import keeps_back
+from engine.privacy.wishes import wish_in_name
+from engine.wording import counted, listed
+
+
+class Arrival(NamedTuple):
+    """`game` is as the record at `path` now has it, or would."""
+
+    file: Path
+    path: Path
+    state: Literal["new", "already there", "updated", "older copy", "conflict"]
+    game: Replay
+    told: list[str]
+    conflicts: list[Conflict]
+
+
+def _lines_of(path: Path) -> list[str]:
+    with suppress(ArchiveError):
+        return RecordFile.open(path).lines
+    return []
+
+
+def is_from_the_pad(path: Path) -> bool:
+    """A browser or a mail program may have renamed it, as to `Tonight.rummy (1).txt`."""
+    return path.suffix.lower() in (".rummy", ".txt", "") and sending_in(_lines_of(path)) is not None
+
+
+def is_plainly_a_record(path: Path) -> bool:
+    return path.name.lower().endswith(RECORD_ENDINGS) or is_from_the_pad(path)
+
+
+def records_among(paths: Iterable[Path]) -> list[Path]:
+    """Return the records that were named, and the pad's games in the folders, with the oldest of its copies first."""
+    files = [
+        file
+        for path in paths
+        for file in (sorted(files_in(path)) if path.is_dir() else [path])
+        if (is_from_the_pad if path.is_dir() else is_plainly_a_record)(file)
+        and not (path.is_dir() and has_come_home(read_record(file)))
+    ]
+    once = {file.resolve(): file for file in files}.values()
+    return sorted(once, key=lambda file: (sending_in(_lines_of(file)) or Sending("", 0)).version)
+
+
+class RecordImporter:
+    """Brings records into one folder. With nothing to `keep`, a conflict changes nothing."""
+
+    def __init__(self, archive: Archive, into: Path, keep: Keep = "", *, dry_run: bool = False) -> None:
+        self.archive, self.into, self.keep, self.dry_run = archive, into, keep, dry_run
+        self._home = archive.home_of(into)
+        self._unwritten: dict[object, Path] = {}
+
+    def bring(self, file: Path) -> Arrival:
+        refuse_inside_site(self.into)
+        lines, record = RecordFile.open(file).lines, read_record(file, noting_encoding=True)
+        if not record.has_key:
+            raise ArchiveError(f"{shown(file)}: {record.problems[0].message if record.problems else 'it is no record'}")
+        with nullcontext() if self.dry_run else locked(self._home, "import", wait=120):
+            known = {path: _lines_of(path) for path in (records_in(self._home) if self._home.is_dir() else ())}
+            sending = sending_in(lines)
+            if path := self._unwritten.get(sending.game if sending else tuple(lines)):
+                return self._arrival(file, path, "already there", record)
+            if sending:
+                arrival = self._from_the_pad(file, record, sending, known)
+            elif same := next((path for path in known if known[path] == lines), None):
+                arrival = self._arrival(file, same, "already there", record)
+            else:
+                arrival = self._copy(file, record)
+        if self.dry_run and arrival.state == "new":
+            self._unwritten[sending.game if sending else tuple(lines)] = arrival.path
+        return arrival
+
+    def _arrival(self, file: Path, path: Path, state: Literal["new", "already there"], record: Record) -> Arrival:
+        return Arrival(file, path, state, self.archive.replay(record), [], [])
+
+    def _taken(self) -> set[str]:
+        paths = [*(self.into.iterdir() if self.into.is_dir() else ()), *self._unwritten.values()]
+        return {path.name.lower() for path in paths}
+
+    def _copy(self, file: Path, record: Record) -> Arrival:
+        """Byte for byte. A name such as `eve (2)` is known for a copy, so that the marks of each hold for both."""
+        stem, taken = record_stem(file.name) if file.name.lower().endswith(RECORD_ENDINGS) else file.stem, self._taken()
+        path = self.into / first_free(stem, ".rummy", lambda name: name.lower() not in taken, " ({})")
+        if not self.dry_run:
+            write_whole(path, read_bytes(file, MOST_BYTES))
+        return self._arrival(file, path, "new", record)
+
+    def _from_the_pad(self, file: Path, sent: Record, sending: Sending, known: dict[Path, list[str]]) -> Arrival:
+        for problem in obstacles(sent):
+            raise ArchiveError(f"{shown(file)}:{problem.line}: {problem.message}. Send it from the pad again")
+        copies = [path for path, lines in known.items() if (found := sending_in(lines)) and found.game == sending.game]
+        is_inside = any(path.samefile(file) for path in copies)
+        others = [path for path in copies if not path.samefile(file)]
+        kept = [path for path in others if has_come_home(read_record(path))]
+        if is_inside and has_come_home(sent):
+            return self._arrival(file, file, "already there", sent)
+        if has_come_home(sent) and (kept or others):
+            raise ArchiveError(
+                f"{shown(file)} is another archive's copy of the game in {shown((kept or others)[0])}, so it may have "
+                "changes of its own; import the file that the pad sent, or compare the two"
+            )
+        if kept or (others and not is_inside):
+            arrival = self._update(file, Session(self.archive, (kept or others)[0]), sent, sending)
+        else:
+            is_in_place = is_inside and self.into.is_dir() and file.parent.samefile(self.into)
+            arrival = self._start(file, sent, sending, is_in_place=is_in_place)
+        if is_inside and arrival.path != file:
+            stays = arrival.state == "conflict" or (arrival.state == "older copy" and keeps_back(sent))
+            fate = (
+                "delete it once it is dealt with"
+                if stays
+                else f"it {'would go' if self.dry_run else 'went'} to the bin"
+            )
+            arrival.told.append(f"{shown(file)} is inside the archive, where the game would count twice, so {fate}")
+            if not stays and not self.dry_run:
+                move_to_bin(self.archive.root, file.absolute())
+        return arrival
+
+    def _start(self, file: Path, sent: Record, sending: Sending, *, is_in_place: bool) -> Arrival:
+        why = next(self._reasons_to_withhold(file, sending), "")
+        own = [line.text for line in sent.lines] if has_come_home(sent) else as_first_kept(sent)
+        path = file if is_in_place else self.into / name_for_record(sent, "game", self._taken())
+        session, lines = Session(self.archive, path), [f"Publish: no  # {why}"] * bool(why) + own
+        if not self.dry_run:
+            session.commit(lines)
+        told = [f"{shown(path)} is kept off the site, by its line 'Publish: no', because {why}"] * bool(why)
+        return Arrival(file, path, "new", session.trial(lines), told, [])
+
+    def _reasons_to_withhold(self, file: Path, sending: Sending) -> Iterator[str]:
+        if wish_in_name(record_stem(file.name)):
+            yield "the name of its file asks for this"
+        for binned in bin_contents(self.archive.root):
+            found = not binned.why and is_from_the_pad(binned.file) and sending_in(_lines_of(binned.file))
+            if (
+                found
+                and found.game == sending.game
+                and has_come_home(old := read_record(binned.file))
+                and keeps_back(old)
+            ):
+                yield "its record in the bin keeps something back; put that back, or mark it again here"
+
+    def _update(self, file: Path, session: Session, sent: Record, sending: Sending) -> Arrival:
+        home, last = session.readable(), sending_in(session.lines) or sending
+        if sending.version < last.version:
+            return Arrival(file, session.path, "older copy", session.game, [], [])
+        merge, draft, told = self._merged(session, sent)
+        if merge.conflicts and not self.keep:
+            return Arrival(file, session.path, "conflict", session.game, [], merge.conflicts)
+        if wish_in_name(record_stem(file.name)) and not home.header.publish:
+            draft.insert(0, "Publish: no  # the name of its file asks for this")
+            told.append(
+                "it is kept off the site, by its line 'Publish: no', because the name of its file asks for this"
+            )
+        game = session.trial(draft)
+        is_same = _said(game.record) == _said(home)
+        told += (f"line {error.line} needs mending: {error.message}" for error in session.errors_in(draft))
+        totals = (list(each.totals.values()) for each in (game, self.archive.replay(sent)))
+        if next(totals) != next(totals):
+            told.append("what was changed at home is kept, so the totals are not those on the pad")
+        if not self.dry_run and draft != session.lines:
+            if set(_said(home)) - set(_said(game.record)):
+                why = "as it was before the score pad sent a correction"
+                keep_version(self.archive.root, session.path.absolute(), session.path.read_bytes(), why)
+            told += filter(None, [session.commit(draft).notice])
+        told = [f"{shown(session.path)}: {words}" for words in told]
+        return Arrival(file, session.path, "already there" if is_same else "updated", game, told, [])
+
+    def _merged(self, session: Session, sent: Record) -> tuple[Homecoming, list[str], list[str]]:
+        """Changes to different lines of a hand are a conflict too, if they cannot both be so."""
+        home = session.record
+        tapes = entry_for(self.archive, session.path).tapes if len(home.timeline.sides) > 1 else []
+        elsewhere = {0: (), **{side: tape.private for side, tape in enumerate(tapes)}}
+
+        def drafted(merge: Homecoming) -> tuple[Homecoming, list[str], list[str]]:
+            draft, told = keeping_sides_private(home, merge.edits(TAKEN_OUT), elsewhere)
+            return merge, [line for line in draft if line != TAKEN_OUT], [*merge.told, *told]
+
+        merge, draft, told = drafted(Homecoming(home, sent, self.keep))
+        known = {problem.message for game in (session.game, self.archive.replay(sent)) for problem in game.problems}
+        faults = [
+            each for each in session.trial(draft).problems if each.severity != "note" and each.message not in known
+        ]
+        broken = {merge.hand_at(session.trial(draft).record, fault.line) for fault in faults}
+        disputed = broken & merge.corrected & merge.changed_at_home()
+        return drafted(Homecoming(home, sent, self.keep, disputed)) if disputed else (merge, draft, told)
+
+
+def _said(record: Record) -> list[str]:
+    return [line.text for line in record.lines if line.says]
+
+
+def news_of(arrival: Arrival) -> str:
+    """Return what became of a record, as a sentence."""
+    path, hands = shown(arrival.path), counted(sum(hand.finished for hand in arrival.game.hands), "hand")
+    return {
+        "new": f"Added {path}.",
+        "already there": f"That is here already, as {path}.",
+        "updated": f"Updated {path}, which now has {hands}.",
+        "older copy": f"That is an older copy of {path}, so nothing was changed.",
+        "conflict": f"{path} and the pad disagree about {listed(each.where for each in arrival.conflicts)}.",
+    }[arrival.state]
