@@ -7,7 +7,9 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from archive.audio.times import TAKEN_OUT, keeping_sides_private
+from archive.audio.tapes import is_silencing, open_side
+from archive.audio.timeline import Recording
+from archive.audio.times import TAKEN_OUT, keeping_sides_private, without_overrun
 from archive.errors import ArchiveError, shown
 from archive.publish.plan import entry_for
 from archive.recorder.homecoming import Conflict, Homecoming, Keep, Sending, as_first_kept, has_come_home, sending_in
@@ -87,6 +89,11 @@ class RecordImporter:
                 arrival = self._arrival(file, same, "already there", record)
             else:
                 arrival = self._copy(file, record)
+        if arrival.state in ("new", "updated") and any(map(is_silencing, arrival.game.record.timeline.sides[0].lines)):
+            arrival.told.append(
+                f"{shown(arrival.path)} keeps part of a voice memo private, so until that memo is attached the site "
+                "will have no sound at all; if there is no memo, delete its lines that say Private"
+            )
         if self.dry_run and arrival.state == "new":
             self._unwritten[sending.game if sending else tuple(lines)] = arrival.path
         return arrival
@@ -172,11 +179,15 @@ class RecordImporter:
             told.append(
                 "it is kept off the site, by its line 'Publish: no', because the name of its file asks for this"
             )
+        for side in session.trial(draft).record.timeline.sides[:0:-1]:
+            if isinstance(memo := open_side(self.archive, session.path, side), Recording):
+                draft, more = without_overrun(session.trial(draft).record, side, memo.seconds)
+                told += more
         game = session.trial(draft)
         is_same = _said(game.record) == _said(home)
         told += (f"line {error.line} needs mending: {error.message}" for error in session.errors_in(draft))
         totals = (list(each.totals.values()) for each in (game, self.archive.replay(sent)))
-        if next(totals) != next(totals):
+        if next(totals) != next(totals) and not is_same:
             told.append("what was changed at home is kept, so the totals are not those on the pad")
         if not self.dry_run and draft != session.lines:
             if set(_said(home)) - set(_said(game.record)):

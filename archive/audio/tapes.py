@@ -10,7 +10,7 @@ from pathlib import Path
 from archive.audio.ffmpeg import BadRecording
 from archive.audio.reels import Source
 from archive.audio.timeline import Recording, recording_at, remember_recording
-from archive.audio.times import is_named, moved_times
+from archive.audio.times import is_named, moved_times, without_overrun
 from archive.errors import Advance, Advice, ArchiveError, Choice, ignore, shown
 from archive.store.folder import Archive, file_stamp
 from archive.store.media import MediaNotFound, brought_in, find_media, name_for
@@ -152,6 +152,12 @@ def attach(session: Session, source: Path, offset: float, from_line: int | None 
             raise ArchiveError(f"{name} already has this recording; to move its times, use rummy audio shift")
         yield f"{name} already has this recording."
         return
+    if not (from_line or sides) and loose.lines:
+        draft, told = without_overrun(session.record, loose, recording.seconds - offset)
+        if told and any(start + offset > 0 for _, start, _ in parse("\n".join(draft)).timeline.sides[0].timed()):
+            session.commit(draft)
+            yield from told
+            loose = (timeline := session.record.timeline).sides[0]
     taken = _lines_to_take(session, timeline, from_line, own) if from_line else loose
     has_times = any(taken.timed())
     if offset and not has_times:

@@ -18,13 +18,15 @@ from archive.store.files import locked, write_whole
 from archive.store.folder import Archive, loose_name, survey
 from archive.store.media import MediaNotFound, find_media, loose_file_name
 from archive.store.requests import requests_of
-from archive.store.session import Edit, Insert, MarkPrivate, Retime, Session, edited
+from archive.store.session import Edit, Insert, MarkPrivate, Replace, Retime, Session, edited
+from engine.notation.lines import with_time
 from engine.notation.record import Record, parse
 from engine.notation.statements import Detail, HandStart, Span, Story
 from engine.notation.timeline import Side, Stretch, is_talk, without
+from engine.notation.times import spell_time
 from engine.privacy.marks import marks_of, private_line
 from engine.privacy.withheld import own_silences, uncovered
-from engine.wording import listed
+from engine.wording import counted, listed
 
 _OFFSET = re.compile(r"([+-]?)((?:[0-9]{1,5}:){0,2}[0-9]{1,6}(?:[.,][0-9]+)?)s?")
 # While this file is in the archive, some records may have the old times and some the new, so no sound is published.
@@ -191,3 +193,26 @@ def is_named(archive: Archive, record: Path, name: str, recording: Recording) ->
     with suppress(MediaNotFound, BadRecording):
         return recording_at(archive, find_media(archive, record, name)).shares_timeline(recording)
     return loose_file_name(name) == loose_name(recording.path.name)
+
+
+def without_overrun(record: Record, side: Side, end: float) -> tuple[list[str], list[str]]:
+    """Return a record's lines, less the times that a clock gave after its memo's `end`, with what to tell the user.
+
+    That is only for a clock that was never stopped. Otherwise a late time may be a sign of the wrong recording.
+    """
+    clocks = [line.remark for line in side.lines if line.remark.startswith("# Clock ")]
+    edits: list[Edit] = []
+    for line, start, until in side.timed() if clocks and clocks[-1].startswith("# Clock started") else ():
+        if start < end < (until or 0):
+            edits.append(Retime(line.number, Span(start, round(end, 3))))
+        elif start >= end:
+            kept = f"{with_time(line.text, None)}{',' if line.remark else '  #'} clock {spell_time(start)}"
+            edits.append(Replace(line.number, TAKEN_OUT if until else kept))
+    draft = edited([line.text for line in record.lines], *edits)
+    if not edits:
+        return draft, []
+    # A note may have been private only by its time. There is no sound there to keep back.
+    bared = (line for line in uncovered(record, parse("\n".join(draft)), side.number, [], ()).lines if line.says)
+    draft = edited(draft, *(MarkPrivate(line.number) for line in bared))
+    told = f"The clock ran on after the recording ended, so {counted(len(edits), 'later time')} could not be used."
+    return [line for line in draft if line != TAKEN_OUT], [told]

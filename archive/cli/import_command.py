@@ -317,6 +317,9 @@ def _print(outcomes: list[_FileOutcome], warnings: list[str], dry_run: bool) -> 
         ("Not read", sum(bool(outcome.failure) for outcome in outcomes), "sheet"),
     )
     rest = "".join(f" {words}: {counted(number, noun)}." for words, number, noun in others if number)
+    if not (read or new or dry_run):
+        click.echo(rest.strip())
+        return
     click.echo(f"Would import {size}; nothing was written.{rest}" if dry_run else f"Imported {size}.{rest}")
 
 

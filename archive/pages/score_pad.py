@@ -57,6 +57,7 @@ def pad_files(games: Sequence[PastGame], settings: Settings, *, names: bool = Tr
         "ruleSets": [_table(*offer, unnamed) for offer in _offers(games, settings)],
         "names": known if names else [],
         "lastSeats": [player for player in seats if not has_gaps(player)],
+        "renamed": [(old, new) for old, new in settings.renamed.items() if names and new in known],
         "limits": notation_limits(),
         "site": settings.title if in_site else "",
     }
@@ -71,7 +72,12 @@ def pad_files(games: Sequence[PastGame], settings: Settings, *, names: bool = Tr
 
 def _offers(games: Iterable[PastGame], settings: Settings) -> list[tuple[Rules, str]]:
     """Return what was played lately, and then the archive's other rule sets."""
-    played = list(dict.fromkeys((game.rules, game.house) for game in games))
+    # A plain tally's house rules were for one game, which it does not name.
+    offers = (
+        (game.rules, game.house) if game.rules.has_cards else (settings.rule_sets[game.rules.name], "")
+        for game in games
+    )
+    played = list(dict.fromkeys(offers))
     forgotten = [offer for offer in played if offer[1]][_MOST_WITH_HOUSE_RULES:]
     usual = [settings.rule_sets[settings.default_rules]] if settings.default_rules else []
     others = [(rules, "") for rules in (*usual, *settings.own_rule_sets.values(), *settings.rule_sets.values())]

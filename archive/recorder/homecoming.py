@@ -18,12 +18,13 @@ from archive.store.session import Edit, Insert, Replace
 from engine.notation import statements as s
 from engine.notation.record import Record, belongs_to_a_hand, with_names
 from engine.notation.spelling import spell, spell_line
+from engine.notation.text import plain
 from engine.notation.timeline import is_talk
 
 Keep = Literal["home", "pad", ""]
 
-_GAME = re.compile(r"# *score pad game ([0-9a-f]{8,32}), version ([0-9]{1,9})")
-_HAND = re.compile(r"# *pad ([0-9]{1,9})\b")
+_GAME = re.compile(r"#\s*score\spad\sgame\s([0-9a-f]{8,32}),\sversion\s([0-9]{1,9})")
+_HAND = re.compile(r"#\s*pad\s([0-9]{1,9})\b")
 _SENT = "# as sent: "
 _WHY = "(these lines let the pad send it again)"
 _LONGEST_SENT_LINE = 1000
@@ -66,11 +67,12 @@ class _Entry(NamedTuple):
     hand: int
     slot: _Slot
     digest: str
+    figures: Mapping[str, int | None]  # of a score, by the pad's names
 
 
 def sending_in(lines: Iterable[str]) -> Sending | None:
     """Return which of the pad's games a record is, if any."""
-    found = next(filter(None, (_GAME.match(line.strip()) for line in lines)), None)
+    found = next(filter(None, map(_GAME.search, lines)), None)
     return found and Sending(found[1], int(found[2]))
 
 
@@ -85,7 +87,9 @@ def has_come_home(record: Record) -> bool:
 def _trailer(sent: Record) -> list[str]:
     sending = sending_in(line.text for line in sent.lines)
     assert sending
-    digests = [entry.slot.digest + entry.digest for entry in _entries(sent, _hand_ids(sent), {})]
+    entries = list(_entries(sent, _hand_ids(sent), {}))
+    digests = [entry.slot.digest + entry.digest for entry in entries]
+    digests += (_figure_digest(entry.hand, *figure) for entry in entries for figure in entry.figures.items())
     text = " ".join([*map(_name_digest, sent.players), *digests])
     said = f"# score pad game {sending.game}, version {sending.version} {_WHY}"
     return [said, *(_SENT + part for part in textwrap.wrap(text, _LONGEST_SENT_LINE))]
@@ -98,6 +102,10 @@ def as_first_kept(sent: Record) -> list[str]:
 
 def _name_digest(name: str) -> str:
     return digest_of_text(name)[:6]
+
+
+def _figure_digest(hand: int, player: str, figure: int | None) -> str:
+    return digest_of_text(str(hand), player, str(figure))[:7]
 
 
 def _hand_ids(record: Record, others: Mapping[int, int] | None = None) -> dict[int, int]:
@@ -125,7 +133,9 @@ def _entries(record: Record, ids: Mapping[int, int], names: Mapping[str, str]) -
             says = replace(says, figures=tuple(sorted(says.figures, key=lambda figure: figure[0])))
         says = s.Field("Title", says.text) if isinstance(says, s.TitleLine) else says
         meaning = line.remark if says is None else "" if isinstance(says, s.HandStart) else spell(says)
-        yield _Entry(line, hand, _slot_of(says, hand), digest_of_text(meaning, str(line.sic))[:8])
+        meaning += str(line.time) * isinstance(says, s.Private)  # It has nothing else.
+        figures = dict(says.figures) if isinstance(says, s.Figures) and says.key == "Score" else {}
+        yield _Entry(line, hand, _slot_of(says, hand), digest_of_text(plain(meaning), str(line.sic))[:8], figures)
 
 
 def _slot_of(says: s.Statement | None, hand: int) -> _Slot:
@@ -168,8 +178,9 @@ class Homecoming:
         self.corrected: set[int] = set()  # the hands at home that the pad changes
         words = [word for line in home.lines if line.remark.startswith(_SENT) for word in line.remark.split()[3:]]
         self._last_sent: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for word in words:
-            self._last_sent[word[:6]].update(filter(None, [word[6:]]))
+        for word in (word for word in words if len(word) == 14):
+            self._last_sent[word[:6]][word[6:]] += 1
+        self._last_figures = set(words)
         self._names = self._renamed_at_home([word for word in words if len(word) == 6])
         self._sent_ids = _hand_ids(sent)
         self._home_ids = _hand_ids(home, {hand.number: self._sent_ids[hand.heading.number] for hand in sent.hands})
@@ -184,6 +195,7 @@ class Homecoming:
         self._added: set[int] = set()
         self._twins: dict[int, s.Line] = {}
         self._in_doubt: set[int] = set()
+        self._blended: dict[int, s.Figures] = {}  # scores with some figures from each side
         disputed = {*disputed, *self._changed_and_removed()}
         for slot, (ours, theirs) in self._slots.items():
             if slot.is_a_list:
@@ -217,11 +229,33 @@ class Homecoming:
         is_same = _digests(ours) == _digests(theirs) or (slot.kind == _PLAY and is_hand_sent and not theirs)
         takes = not is_same and self._has_changed(slot, 1)
         if not is_same and (is_disputed or (takes and self._has_changed(slot, 0))):
-            takes = self._conflict(slot.hand, ours, theirs)
+            is_one_score = len(ours) == len(theirs) == 1 and theirs[0].figures and not is_disputed
+            if is_one_score and ours[0].figures.keys() == theirs[0].figures.keys():
+                self._blend(ours[0], theirs[0])
+            else:
+                takes = self._conflict(slot.hand, *self._said(ours, theirs))
         self._twins |= {their.line.number: our.line for our, their in zip(ours, theirs, strict=False)}
         if takes:
             self._take(ours, theirs)
             self.corrected |= {slot.hand} if slot.hand in (_HEADER, *self._home_ids.values()) else set()
+
+    def _blend(self, ours: _Entry, theirs: _Entry) -> None:
+        """Both have corrected a score, but perhaps not the same player's."""
+        figures = []
+        for name in self.sent.players:
+            if name in theirs.figures:
+                both = ours.figures[name], theirs.figures[name]
+                is_old = [_figure_digest(ours.hand, name, figure) in self._last_figures for figure in both]
+                name, takes = self._names.get(name, name), is_old[0]
+                if both[0] != both[1] and not any(is_old):
+                    takes = self._conflict(ours.hand, *([s.Figures("Score", ((name, each),))] for each in both))
+                figures.append((name, both[takes]))
+        self._blended[theirs.line.number] = s.Figures("Score", tuple(figures))
+
+    def _said(self, *sides: list[_Entry]) -> Iterator[list[s.Statement]]:
+        for entries in sides:
+            statements = (entry.line.says for entry in entries if entry.line.says)
+            yield [s.renamed(says, lambda name: self._names.get(name, name)) for says in statements]
 
     def _merge_list(self, slot: _Slot, ours: list[_Entry], theirs: list[_Entry]) -> None:
         last, here, there = self._last_sent[slot.digest], _digests(ours), _digests(theirs)
@@ -237,7 +271,7 @@ class Homecoming:
         is_contested = bool(withdrawn & (last - here))
         own = _some(ours, here - (last | there))
         if slot.kind == _ADJUSTMENTS and is_contested and (own or new):
-            gone, new = ([*gone, *own], new) if self._conflict(_HEADER, own, new) else ([], [])
+            gone, new = ([*gone, *own], new) if self._conflict(_HEADER, *self._said(own, new)) else ([], [])
         if slot.kind == _NOTES:
             is_guarded = is_contested or any(entry.line.mark == "private" or "[[" in entry.line.text for entry in gone)
             old_hands = () if has_come_home(self.home) else self._home_ids.values()
@@ -250,15 +284,15 @@ class Homecoming:
         self._dropped |= {entry.line.number for entry in gone}
         self._added |= {entry.line.number for entry in new}
 
-    def _conflict(self, hand: int, ours: list[_Entry], theirs: list[_Entry]) -> bool:
+    def _conflict(self, hand: int, ours: Iterable[s.Statement], theirs: Iterable[s.Statement]) -> bool:
         """Note it, and return whether the pad's side is taken."""
-        if not self.conflicts or all(conflict.hand != hand for conflict in self.conflicts):
+        if all(conflict.hand != hand for conflict in self.conflicts):
             sides = (self.home, self._home_ids), (self.sent, self._sent_ids)
             names = (each.name for record, ids in sides for each in record.hands if ids[each.heading.number] == hand)
             self.conflicts.append(Conflict(hand, next(names, "the game as a whole"), [], []))
         conflict = next(conflict for conflict in self.conflicts if conflict.hand == hand)
-        for texts, entries in (conflict.at_home, ours), (conflict.on_the_pad, theirs):
-            texts += (spell(entry.line.says) for entry in entries if entry.line.says)
+        conflict.at_home.extend(map(spell, ours))
+        conflict.on_the_pad.extend(map(spell, theirs))
         return self.keep == "pad"
 
     def hand_at(self, merged: Record, line: int) -> int:
@@ -305,6 +339,7 @@ class Homecoming:
         after, end, shift = 0, 0, 0.0
         for entry in self._theirs:
             line, twin = sent[entry.line.number - 1], self._twins.get(entry.line.number)
+            line = line._replace(says=self._blended.get(line.number, line.says))
             if entry.slot.kind == _HEADING:
                 after = twin.number if twin else max(after, end)
             end = ends.get(entry.hand, end)
@@ -325,5 +360,5 @@ class Homecoming:
                 # A note is about the line above it, so nothing may come between the two.
                 while after < end and after + 1 not in paired and is_talk(home[after]):
                     after += 1
-                time = line.time and s.Span(round(max(line.time.start + shift, 0), 3))
+                time = line.time and s.Span(*(round(max(each + shift, 0), 3) for each in line.time if each is not None))
                 below[after].append(line._replace(time=time if shift else line.time))

@@ -58,7 +58,7 @@ def site_text(rummy, home):
 
 def test_sent_twice_it_is_imported_once(record, send, home, rummy):
     before = record.read_bytes()
-    again = send(sent(5, ONE, TWO).replace("\n", "\r\n"), name="Tonight.rummy (2).txt")
+    again = send(sent(5, ONE, TWO).replace("\n", "\r\n").replace(" ", "\xa0"), name="Tonight.rummy (2).txt")
     assert (again.exit_code, again.stderr) == (0, "") and "Already there: 1 game" in again.stdout
     assert (list(home.glob("[!.]*.rummy")), record.read_bytes()) == ([record], before)
     assert said(record) == HEADER + ONE + TWO
@@ -227,7 +227,32 @@ def test_the_shelf_takes_a_game_updates_it_and_asks_about_a_conflict(app, home):
     assert "which will then have 2 hands" in app.read(page)
     app.submit(page), edit(record := home / "2026-12-24.rummy", "Mom 15", "Mom 25")
     shown = app.read(page := dropped(9, ONE, TWO.replace("Mom 15", "Mom 35")))
-    assert "At home Score: Mom 25, Dad 0, Ray 300 On the pad Score: Mom 35" in shown
+    assert "At home Score: Mom 25 On the pad Score: Mom 35" in shown
     assert "Nothing was changed" in app.submit(page)["error"] and "Mom 25" in said(record)
     app.submit(page, keep="pad")
     assert said(record) == HEADER + ONE + TWO.replace("Mom 15", "Mom 35")
+
+
+def test_corrections_to_different_players_in_one_hand_are_both_kept(record, send):
+    edit(record, "Mom 15", "Mom 25", "Dad 0", "Dad 5", "Ray", "Raymond")
+    later = sent(9, ONE, TWO.replace("Dad 0, Ray 300", "Dad 10, Ray 305"))
+    assert re.findall(r"Score: .*", send(later).stderr) == ["Score: Dad 5", "Score: Dad 10"]
+    send(later, "--keep", "home")
+    assert said(record).endswith("Score: Mom 25, Dad 5, Raymond 305\n")
+
+
+TIMED = "@0:00 Hand 1  # pad 1\n# Clock started 2026-12-24 19:00:00.000+00:00\n@0:03 Score: Mom 5, Dad 5, Ray 5\n"
+LATE = "@0:03 Hand 2  # pad 2\n@0:08-0:30 Private\n@0:40 Dealer: Dad\n"
+LATE += "@3:00 > Zanzibar\n@2:00-4:00 Private\n@4:02 Score: Mom 400, Dad 5, Ray 5\n"
+
+
+@pytest.mark.parametrize("is_attached_first", [True, False])
+def test_a_clock_that_ran_on_after_its_memo_does_not_take_the_game_off_the_site(
+    send, home, rummy, tape, is_attached_first
+):
+    first = send(sent(5, TIMED) if is_attached_first else sent(9, TIMED, LATE))
+    told = rummy("audio", "attach", "2026-12-24.rummy", tape).output + send(sent(9, TIMED, LATE)).output
+    assert ("until that memo is attached" in first.stderr) != is_attached_first
+    assert "The clock ran on" in told and "Ray 5  # clock 4:02" in said(home / "2026-12-24.rummy")
+    assert "Mom 400" in (site := site_text(rummy, home)) and "Zanzibar" not in site
+    assert re.search("silent 0:08 to 0:12", rummy("build", "--dry-run").stdout)

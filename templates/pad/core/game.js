@@ -40,6 +40,16 @@ const padGame = (() => {
     return names;
   }
 
+  /** Someone who comes back, and so is last in the list, has their old seat. @param {PadSheet} sheet @param {string[]} seated @param {string[]} names */
+  function inOldSeat({ hands }, seated, names) {
+    const [others, last] = [names.slice(0, -1), names[names.length - 1]];
+    const old = String(others) === String(seated) && hands.map(namesAt).reverse().find((table) => table.includes(last));
+    if (!old) return names;
+    const before = old.slice(0, old.indexOf(last)).reverse().find((name) => others.includes(name));
+    const at = before ? others.indexOf(before) + 1 : 0;
+    return [...others.slice(0, at), last, ...others.slice(at)];
+  }
+
   /** @param {GameEnding} ending @param {NotationLimits} limits */
   function checkedEnding(ending, { mostTarget, mostHands }) {
     const isWithin = (/** @type {number | null} */ number, /** @type {number} */ most) => number === null || (Number.isInteger(number) && number >= 1 && number <= most);
@@ -195,15 +205,18 @@ const padGame = (() => {
       case "dealer":
         return seated.includes(action.value) && { what: "the dealer", sheet: withShown(sheet, { dealer: action.value }) };
       case "seats": {
-        const names = seating(rules, action.names, limits, everyoneIn(sheet));
+        const names = inOldSeat(sheet, seated, seating(rules, action.names, limits, everyoneIn(sheet)));
         const ifSeated = (/** @type {string | null} */ name) => (name && !names.includes(name) ? null : name);
         const seats = names.map((name) => hand.seats.find((seat) => seat.name === name) ?? seatFor(name));
         return { what: "the change of seats", sheet: reshaped(game, { seats, out: ifSeated(hand.out), dealer: ifSeated(hand.dealer) }) };
       }
       case "rename":
         return { what: "the change of name", sheet: renamed(sheet, action.name, nameFrom(action.to, limits)) };
-      case "fix":
-        return action.at in sheet.hands && { what: `starting to correct hand ${action.at + 1}`, sheet: { ...sheet, fixing: { ...sheet.hands[action.at], at: 0, isFresh: true } } };
+      case "fix": {
+        const old = sheet.hands[action.at];
+        const at = old && Math.max(fieldsOf(rules, old).findIndex(({ seat }) => seat === action.seat), 0);
+        return Boolean(old) && { what: `starting to correct hand ${action.at + 1}`, sheet: { ...sheet, fixing: { ...old, at, isFresh: true } } };
+      }
       case "cancelFix":
         return { what: "leaving the correction", sheet: { ...sheet, fixing: null } };
       case "removeHand":
@@ -215,9 +228,15 @@ const padGame = (() => {
       case "adjust":
         if (!Number.isInteger(action.points) || !action.points || String(Math.abs(action.points)).length > MOST_DIGITS) refuse("Give the points as a whole number, such as 100.");
         return seated.includes(action.name) && { what: `the change to ${action.name}’s total`, sheet: withAside(game, { kind: "adjust", name: action.name, points: action.points }, now) };
-      case "removeAside": {
-        const stays = (/** @type {PadAside} */ { kind }, /** @type {number} */ at) => at !== action.at || kind === "clock" || kind === "stop";
-        return { what: "that removal", sheet: withEach(sheet, (each) => (each.id === action.hand ? { ...each, asides: each.asides.filter(stays) } : each)) };
+      case "silence": {
+        const to = clockOf(sheet, now);
+        return to !== null && { what: "silencing the memo", sheet: withAside(game, { kind: "silence", from: Math.max(to - action.seconds, 0), to: to + 1 }, now) };
+      }
+      case "removeAside": case "makePrivate": {
+        const changed = (/** @type {PadAside} */ aside, /** @type {number} */ at) => (
+          at !== action.at || aside.kind === "clock" || aside.kind === "stop" ? [aside] : action.do === "removeAside" ? [] : [{ ...aside, isPrivate: true }]);
+        const what = action.do === "removeAside" ? "that removal" : "making the note private";
+        return { what, sheet: withEach(sheet, (each) => (each.id === action.hand ? { ...each, asides: each.asides.flatMap(changed) } : each)) };
       }
       case "startClock":
         return clockOf(sheet, now) === null && { what: "starting the clock", sheet: withAside(game, { kind: "clock", started: now, written: spellMoment(now) }, now) };

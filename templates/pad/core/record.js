@@ -84,6 +84,7 @@ const padRecord = (() => {
   function asideLines(game, aside) {
     if (aside.kind === "note") return [timed(aside.time, `> ${aside.text}${aside.isPrivate ? " (private)" : ""}`)];
     if (aside.kind === "adjust") return [timed(aside.time, `Adjust: ${aside.name} ${aside.points < 0 ? "" : "+"}${aside.points}`)];
+    if (aside.kind === "silence") return [`@${spellTime(aside.from)}-${spellTime(aside.to)} Private`];
     if (aside.kind === "stop") return ["# Clock stopped"];
     // With no line between them, two runs of the clock would be taken for one recording.
     return [...(clocksIn(game.sheet)[0] === aside ? [] : [`Audio: ${memoName(game, aside)}`]), `# Clock started ${aside.written}`];

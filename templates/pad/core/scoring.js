@@ -118,12 +118,12 @@ const padScoring = (() => {
     if (!rules.hasCards) return [];
     const { fewestCards, mostPoints } = rules.bySeats[hand.seats.length];
     const scores = hand.seats.map((_, seat) => scoreOf(rules, hand, seat) ?? 0);
-    if (total(scores.map(Math.abs)) > mostPoints) return ["These scores come to more than the whole pack is worth."];
+    if (total(scores.map(Math.abs)) > mostPoints) return [{ seat: 0, words: "These scores come to more than the whole pack is worth." }];
     return hand.seats.flatMap(({ name }, seat) => {
       const score = scores[seat];
-      if (score % rules.step) return [`${name}’s score does not divide by ${rules.step}, as every card’s does.`];
-      if (score < 0 && !rules.paysForOwn) return [`${name}’s score is below zero, and nothing is subtracted in this game.`];
-      return lacksCards(rules, hand, seat) ? [`${name} has fewer cards than the ${fewestCards} that are dealt at least.`] : [];
+      if (score % rules.step) return [{ seat, words: `${name} has ${score}, but the cards all count in ${rules.step}s.` }];
+      if (score < 0 && !rules.paysForOwn) return [{ seat, words: `${name} is below zero, but nothing is subtracted in this game.` }];
+      return lacksCards(rules, hand, seat) ? [{ seat, words: `Some of ${name}’s cards may be missing: everyone is dealt at least ${fewestCards}.` }] : [];
     });
   }
 

@@ -67,7 +67,8 @@ type AsideSaying =
   | { kind: "note"; text: string; isPrivate: boolean }
   | { kind: "adjust"; name: string; points: number }
   | { kind: "clock"; started: number; written: string }
-  | { kind: "stop" };
+  | { kind: "stop" }
+  | { kind: "silence"; from: number; to: number };
 /** Whatever is added to a hand beside its scores. Times are seconds on the clock. */
 type PadAside = AsideSaying & { time: number | null; isAfterScore: boolean };
 
@@ -123,16 +124,19 @@ interface PadGame {
   future: UndoStep[];
   /** A digest of the record as it was last sent, or nothing. */
   sent: string;
+  wasDownloaded?: boolean;
 }
 
 type PadAction =
   | { do: "key" | "card" | "wild" | "out" | "dealer"; value: string }
   | { do: "way"; value: PadHand["way"] }
-  | { do: "field" | "fix" | "removeHand"; at: number }
+  | { do: "field" | "removeHand"; at: number }
+  | { do: "fix"; at: number; seat?: number }
+  | { do: "silence"; seconds: number }
   | { do: "erase" | "next" | "none" | "cancelFix" | "playOn" | "startClock" | "stopClock" | "undo" | "redo" }
   | { do: "seats"; names: string[] }
   | { do: "rename"; name: string; to: string }
   | { do: "note"; text: string; isPrivate: boolean }
   | { do: "adjust"; name: string; points: number }
-  | { do: "removeAside"; hand: number; at: number }
+  | { do: "removeAside" | "makePrivate"; hand: number; at: number }
   | { do: "about"; title: string; ending: GameEnding };

@@ -51,7 +51,7 @@ const padDialogs = (() => {
     select("For", "name", asOptions(seatedIn(game)), ""),
     select("The points are", "sign", [["-1", "Taken off"], ["1", "Added on"]], game.sheet.ending.win === "lowest" ? "1" : "-1"),
     field("Points", { name: "points", inputmode: "numeric" }),
-    field("Why, if you like", { name: "why" }),
+    field("Why, as a note for the site", { name: "why" }),
   ], ({ name, sign, points, why }) => {
     const typed = points.trim().replace(/^[-−]/, sign === "-1" ? "" : "?").replace(/,(?=\d{3}$)/, "");
     /** @type {PadAction[]} */
@@ -59,23 +59,31 @@ const padDialogs = (() => {
     act(...note, { do: "adjust", name, points: /^\d+$/.test(typed) ? Number(sign) * Number(typed) : NaN });
   });
 
-  const note = () => ask("A note", "Add the note", (values) => [
+  const isTimed = (/** @type {PadGame} */ { sheet }) => padGame.clockOf(sheet, Date.now()) !== null;
+  // A note is typed after the thing is said, so its own time would silence the wrong part of a memo.
+  const LATELY = [["300", "The last 5 minutes"], ["120", "The last 2 minutes"], ["900", "The last 15 minutes"]];
+
+  /** @param {PadGame} game */
+  const note = (game) => ask("A note", "Add the note", (values) => [
     make("label", { class: "field" }, "What happened?", make("textarea", { name: "text", rows: 3, autofocus: true }, values.text)),
     choice(["Private", make("small", {}, "it goes home, but never on the site")], { name: "private", checked: Boolean(values.private) }),
+    isTimed(game) && make("div", { class: "if-private" }, select("And keep this much of the voice memo off the site", "seconds", [...LATELY, ["", "None: it was not said aloud"]], values.seconds)),
   ], (values) => {
-    act({ do: "note", text: values.text, isPrivate: Boolean(values.private) });
+    /** @type {PadAction[]} */
+    const silence = values.private && values.seconds ? [{ do: "silence", seconds: Number(values.seconds) }] : [];
+    act({ do: "note", text: values.text, isPrivate: Boolean(values.private) }, ...silence);
     close();
     tell("Noted.");
   }, true);
 
   /** @param {PadGame} game */
   const about = ({ sheet }) => ask("Title and ending", "Save",
-    () => padSetup.endingFields({ ...padSetup.valuesFor(sheet.ending), title: sheet.title }),
+    () => [padSetup.titleField(sheet.title), ...padSetup.endingFields(padSetup.valuesFor(sheet.ending))],
     (values) => act({ do: "about", title: values.title, ending: padSetup.endingFrom(values) }));
 
   /** @param {PadGame} game */
   function clock(game) {
-    if (padGame.clockOf(game.sheet, Date.now()) !== null) {
+    if (isTimed(game)) {
       return show("The clock is running", make("p", {}, "Each hand and note gets its time. Stop it when you stop the voice memo."),
         button("Stop the clock", () => (act({ do: "stopClock" }), close()), { class: "main wide" }));
     }
@@ -87,7 +95,7 @@ const padDialogs = (() => {
   /** @param {PadGame} game */
   function sendButton(game) {
     const why = padSession.whyUnsent(game);
-    return button(["Send home", make("small", {}, why || "Sent already")], () => padSession.send(game), { class: why && "main" });
+    return button(["Send home", make("small", {}, why || padSession.howSent(game))], () => padSession.send(game), { class: why && "main" });
   }
 
   function switchLight() {
@@ -99,15 +107,14 @@ const padDialogs = (() => {
   function menu(game) {
     const { fixing } = game.sheet;
     const [number, why] = [padGame.numberOf(game.sheet, handOn(game).id), padSession.whyUnsent(game)];
-    const isRunning = padGame.clockOf(game.sheet, Date.now()) !== null;
     show(game.sheet.title || game.rules.title, make("div", { class: "stack" },
       fixing && button(`Remove hand ${number}`, () => (act({ do: "removeHand", at: number - 1 }), close(), tell(`Hand ${number} is removed. Undo puts it back.`)), { class: "danger" }),
       (why || game.sent) && sendButton(game),
       button("Score sheet and corrections", () => go("sheet")),
-      button("Add a note", note),
+      button("Add a note", () => note(game)),
       button("Penalty or bonus", () => penalty(game)),
       button("Someone joins or leaves", () => seats(game)),
-      button(isRunning ? "Stop the clock" : "Start the clock", () => clock(game)),
+      button(isTimed(game) ? "Stop the clock" : "Start the clock", () => clock(game)),
       button("Title and ending", () => about(game)),
       button(document.documentElement.dataset.look === "dark" ? "Light screen" : "Dark screen", switchLight),
       make("div", { class: "pair" }, button("New game", () => go("new")), button("All games", () => go("games")))));

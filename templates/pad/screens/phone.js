@@ -22,8 +22,8 @@ const padPhone = (() => {
 
   /** The record as a file, with the mark by which Notepad and mail know that it is Unicode. @param {PadGame} game */
   function fileOf(game) {
-    // Only the rules' title, since a game's own may have words that are to be hidden.
-    const name = `${game.date} ${game.rules.title}`.replace(/[^\p{L}\p{N}-]+/gu, " ").trim().slice(0, 60);
+    const { title } = game.sheet;
+    const name = `${game.date} ${(!title.includes("[[") && title) || game.rules.title}`.replace(/[^\p{L}\p{N}-]+/gu, " ").trim().slice(0, 60);
     return new File([`\ufeff${padRecord.textOf(game)}`], `${name}.rummy.txt`, { type: "text/plain" });
   }
 
@@ -41,8 +41,8 @@ const padPhone = (() => {
     if (byDownload) Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
     // A hand may have been scored while the share sheet was open.
     const latest = padStore.game(game.id);
-    if (latest) padStore.save({ ...latest, sent: padRecord.digestOf(game) });
-    return byDownload ? `Downloaded as “${file.name}”. Pass that file to whoever keeps the archive.` : "Sent.";
+    if (latest) padStore.save({ ...latest, sent: padRecord.digestOf(game), wasDownloaded: byDownload });
+    return byDownload ? `“${file.name}” is in your downloads. Attach it to a mail to whoever keeps the archive.` : "Sent.";
   }
 
   addEventListener("beforeinstallprompt", (event) => (event.preventDefault(), (offer = event)));

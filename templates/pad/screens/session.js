@@ -58,6 +58,8 @@ const padSession = (() => {
   /** Returns why a game has to be sent home, or nothing. @param {PadGame} game */
   const whyUnsent = (game) => (game.sent === padRecord.digestOf(game) ? "" : game.sent ? "Changed since it was sent home" : hasAnything(game) ? "Not sent home" : "");
 
+  const howSent = (/** @type {PadGame} */ game) => (game.wasDownloaded ? "Downloaded: mail the file home" : "Sent already");
+
   /** @param {PadGame} game @param {boolean} [byDownload] */
   async function send(game, byDownload) {
     const news = await padPhone.send(game, byDownload);
@@ -66,5 +68,5 @@ const padSession = (() => {
     tell(news);
   }
 
-  return { gameToShow, act, go, open, start, whyUnsent, send, changed };
+  return { gameToShow, act, go, open, start, whyUnsent, howSent, send, changed };
 })();

@@ -36,8 +36,13 @@ const padSetup = (() => {
       field("Number of hands", { name: "hands", value: values.hands, inputmode: "numeric", placeholder: "No limit" })),
     select("Who wins", "win", [["highest", "The highest total"], ["lowest", "The lowest total"], ["going-out", "Whoever goes out with enough"]], values.win),
     select("A tie", "tie", [["play-on", "Means another hand"], ["shared", "Is shared"]], values.tie),
-    field("A title, if you like", { name: "title", value: values.title, placeholder: "Christmas Eve" }),
   ];
+
+  /** @param {string | undefined} value */
+  const titleField = (value) => field("A title, if you like", { name: "title", value, placeholder: "Christmas Eve" });
+
+  /** A name that was corrected at home is offered as it is now. @param {string} name */
+  const asNow = (name) => contents.renamed.find(([old]) => folded(old) === folded(name))?.[1] ?? name;
 
   /** Returns the names with those that were typed, which commas may separate. @param {string[]} names @param {string} typed */
   const withTyped = (names, typed) => typed.split(/[,;]/).filter((part) => part.trim()).reduce((all, part) => {
@@ -48,7 +53,7 @@ const padSetup = (() => {
 
   function offeredNames() {
     const seen = padStore.games().flatMap(({ sheet }) => [sheet.open, ...sheet.hands].flatMap(padScoring.namesAt));
-    const all = [...seen.flatMap((name) => name.split(" & ")), ...contents.names];
+    const all = [...seen.flatMap((name) => name.split(" & ")).map(asNow), ...contents.names];
     return [...new Map(all.map((name) => [folded(name), name])).values()];
   }
 
@@ -60,6 +65,7 @@ const padSetup = (() => {
       const more = withTyped(names, input.value);
       input.value = "";
       change(more);
+      (padParts.dialog.open ? padParts.dialog : document).querySelector(".adding")?.scrollIntoView({ block: "nearest" });
     };
     const input = make("input", {
       name: "newcomer", value: typed, autocomplete: "off", autocapitalize: "words", enterkeyhint: "enter",
@@ -81,7 +87,9 @@ const padSetup = (() => {
     const [last] = padStore.games();
     const same = last && contents.ruleSets.find((rules) => keyOf(rules) === keyOf(last.rules));
     const rules = same ?? contents.ruleSets[0];
-    return { game: keyOf(rules), names: last ? padScoring.namesAt(last.sheet.open) : contents.lastSeats, values: valuesFor(same ? last.sheet.ending : rules.ending) };
+    const seats = (last ? padScoring.namesAt(last.sheet.open) : contents.lastSeats).map((seat) => seat.split(" & ").map(asNow));
+    const pairs = seats.length && seats.every((seat) => seat.length === 2) ? "on" : "";
+    return { game: keyOf(rules), names: [...new Set(seats.flat())], values: { ...valuesFor(same ? last.sheet.ending : rules.ending), pairs } };
   }
 
   function screen() {
@@ -110,16 +118,17 @@ const padSetup = (() => {
     make("div", { class: "scrolls" },
       padShelf.unsentNotice(),
       make("fieldset", {}, make("legend", {}, "Which game?"), contents.ruleSets.map((each) => choice(
-        [each.hasCards || each.name !== "scores" ? each.title : "Any other game", make("small", {}, each.house || (each.name === "scores" && !each.hasCards ? "a plain tally" : aimOf(each.ending)))],
-        { type: "radio", name: "game", checked: each === rules, change: () => change({ game: keyOf(each), values: { ...valuesOf(form), ...valuesFor(each.ending) } }) }))),
+        [each.hasCards || each.name !== "scores" ? each.title : "Any other game", make("small", {}, each.house ? `house rules: ${each.house}` : (each.name === "scores" && !each.hasCards ? "a plain tally" : aimOf(each.ending)))],
+        { type: "radio", name: "game", checked: each === rules, change: () => change({ game: keyOf(each), values: { ...valuesOf(form), ...valuesFor(each.ending), pairs: "" } }) }))),
       make("fieldset", {}, make("legend", {}, "Who is playing?"), make("p", { class: "hint" }, "In order round the table, to the left. The first deals first."),
         ...seatsPicker(draft.names, (names) => change({ names }), { typed: draft.values.newcomer, inPairs: Boolean(draft.values.pairs) }),
         choice(["Partners", make("small", {}, "each two in the list share a score")], { name: "pairs", checked: Boolean(draft.values.pairs), change: () => change({}) })),
+      titleField(draft.values.title),
       make("details", { open: isEndingOpen, toggle: ({ target }) => (isEndingOpen = /** @type {HTMLDetailsElement} */ (target).open) }, summary, endingFields(draft.values)),
       padShelf.aboutThisPhone()),
     make("div", { class: "foot" }, make("button", { class: "main wide" }, "Start the game")));
     return [make("div", { class: "bar" }, make("h1", {}, "New game"), padStore.current() && button("Back", () => padSession.go("")), button("Games", () => padSession.go("games"))), form];
   }
 
-  return { screen, seatsPicker, withTyped, endingFields, valuesFor, endingFrom, aimOf };
+  return { screen, seatsPicker, withTyped, titleField, endingFields, valuesFor, endingFrom, aimOf };
 })();

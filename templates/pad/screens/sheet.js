@@ -29,7 +29,7 @@ const padSheet = (() => {
 
   /** @param {ScoringTable} rules @param {PadHand} hand @param {boolean} withCards */
   const accountOf = (rules, hand, withCards) => [
-    ...padScoring.doubtsOf(rules, hand).map((doubt) => make("p", { class: "notice" }, `Is this right? ${doubt}`)),
+    ...padScoring.doubtsOf(rules, hand).map(({ words }) => make("p", { class: "notice" }, `Is this right? ${words}`)),
     ...hand.seats.map(({ name }, seat) => {
       const counts = padScoring.fieldsOf(rules, hand).filter((field) => withCards && field.seat === seat && hand.seats[seat][field.part].cards.length);
       const working = workingIn(rules, hand, seat);
@@ -45,16 +45,23 @@ const padSheet = (() => {
       const isFirst = padRecord.clocksIn(game.sheet)[0] === aside;
       return make("p", { class: "hint" }, isFirst ? "The clock was started." : `The clock was started again. At home, save that memo in the audio folder as ${padRecord.memoName(game, aside)}`);
     }
-    const words = aside.kind === "note" ? `“${aside.text}”${aside.isPrivate ? " (private)" : ""}` : `${aside.name} ${figure(aside.points, true)}`;
-    return make("p", { class: "aside" }, make("span", {}, aside.time !== null && `${padRecord.spellTime(aside.time)} `, words),
-      button("Remove", () => padSession.act({ do: "removeAside", hand: hand.id, at: hand.asides.indexOf(aside) }), { "aria-label": `Remove ${words}` }));
+    const { spellTime } = padRecord;
+    const words = aside.kind === "note" ? `“${aside.text}”${aside.isPrivate ? " (private)" : ""}`
+      : aside.kind === "adjust" ? `${aside.name} ${figure(aside.points, true)}` : `The memo is private from ${spellTime(aside.from)} to ${spellTime(aside.to)}`;
+    const place = { hand: hand.id, at: hand.asides.indexOf(aside) };
+    return make("p", { class: "aside" }, make("span", {}, aside.time !== null && aside.kind !== "silence" && `${spellTime(aside.time)} `, words),
+      aside.kind === "note" && !aside.isPrivate && button("Make private", () => padSession.act({ do: "makePrivate", ...place })),
+      button("Remove", () => padSession.act({ do: "removeAside", ...place }), { "aria-label": `Remove ${words}` }));
   }
 
-  /** @param {number} at */
-  const correct = (at) => (padSession.act({ do: "fix", at }), padSession.go(""));
+  /** It starts at any figure that is in doubt. @param {PadGame} game @param {number} at */
+  function correct({ rules, sheet }, at) {
+    padSession.act({ do: "fix", at, seat: padScoring.doubtsOf(rules, sheet.hands[at])[0]?.seat });
+    padSession.go("");
+  }
 
   /** @param {PadGame} game @param {LedgerRow[]} ledger */
-  function grid({ sheet }, ledger) {
+  function grid(game, ledger) {
     const { totals } = ledger[ledger.length - 1];
     const names = [...totals.keys()];
     /** @param {LedgerRow} row @param {string} name */
@@ -62,10 +69,15 @@ const padSheet = (() => {
       const seat = padScoring.namesAt(hand).indexOf(name);
       return make("td", { class: hand.out === name && "out" }, seat < 0 ? "–" : [figure(scores[seat]), make("small", {}, figure(after.get(name) ?? 0))]);
     };
+    /** @param {LedgerRow} row @param {boolean} isAfter */
+    const adjustments = ({ asides }, isAfter) => asides.flatMap((aside) => (aside.kind !== "adjust" || aside.isAfterScore !== isAfter ? [] : make("tr", {},
+      make("th", { scope: "row" }, make("small", {}, aside.points < 0 ? "Taken off" : "Added")), names.map((name) => make("td", {}, name === aside.name && figure(aside.points, true))))));
+    /** @param {LedgerRow} row @param {number} at */
+    const scores = (row, at) => row.hand !== game.sheet.open && make("tr", {},
+      make("th", { scope: "row" }, button(`${at + 1} ✎`, () => correct(game, at), { "aria-label": `Correct hand ${at + 1}` })), names.map((name) => cell(row, name)));
     return make("div", { class: "sideways", tabindex: 0, role: "region", "aria-label": "Every hand" }, make("table", { class: "grid" },
       make("thead", {}, make("tr", {}, ["Hand", ...names].map((name) => make("th", { scope: "col" }, name)))),
-      make("tbody", {}, ledger.slice(0, sheet.hands.length).map((row, at) => make("tr", {},
-        make("th", { scope: "row" }, button(`${at + 1} ✎`, () => correct(at), { "aria-label": `Correct hand ${at + 1}` })), names.map((name) => cell(row, name))))),
+      make("tbody", {}, ledger.flatMap((row, at) => [...adjustments(row, false), scores(row, at), ...adjustments(row, true)])),
       make("tfoot", {}, make("tr", {}, make("th", { scope: "row" }, "Total"), names.map((name) => make("td", {}, figure(totals.get(name) ?? 0)))))));
   }
 

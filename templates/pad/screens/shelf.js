@@ -26,7 +26,7 @@ const padShelf = (() => {
 
   /** @param {PadGame} game */
   function askToDelete(game) {
-    const warning = padSession.whyUnsent(game) ? "It has not been sent home as it stands, so this is the only copy." : game.sent && "It was sent home. Be sure that it arrived.";
+    const warning = padSession.whyUnsent(game) ? "It has not been sent home as it stands, so this is the only copy." : game.sent && "Be sure first that it has reached the archive.";
     show("Delete this game?", make("p", {}, `${nameOf(game)}. `, make("b", {}, warning)), make("div", { class: "stack" },
       button("Keep it", padParts.close, { class: "main" }),
       button("Delete it for good", () => (padStore.remove(game), padSession.go("games")), { class: "danger" })));
@@ -40,7 +40,7 @@ const padShelf = (() => {
       make("h2", {}, nameOf(game)),
       make("p", {}, [...ledger[ledger.length - 1].totals].map(([name, total]) => `${name} ${figure(total)}`).join(" · ")),
       make("p", { class: "hint" }, `${counted(game.sheet.hands.length, "hand")}${winners.length ? `, won by ${listed(winners)}` : ""}`),
-      (why || game.sent) && make("p", { class: why ? "unsent" : "sent" }, why || "Sent home"),
+      (why || game.sent) && make("p", { class: why ? "unsent" : !game.wasDownloaded && "sent" }, why || padSession.howSent(game)),
       make("div", { class: "chips" },
         (why || game.sent) && button(why ? "Send home" : "Send again", () => padSession.send(game), { class: why && "main" }),
         (why || game.sent) && padPhone.canShare() && button("Download", () => padSession.send(game, true)),

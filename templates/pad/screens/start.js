@@ -20,7 +20,9 @@
     const game = padSession.gameToShow();
     const asked = location.hash.slice(1);
     const name = asked === "games" ? asked : !game || asked === "new" ? "new" : asked === "sheet" ? asked : "table";
-    if (main.dataset.screen !== name) main.replaceChildren();
+    const where = `${name} ${game?.id} ${game?.sheet.hands.length} ${game?.sheet.fixing?.id}`;
+    if (main.dataset.where !== where) main.querySelector(".scrolls")?.scrollTo(0, 0);
+    main.dataset.where = where;
     main.dataset.screen = name;
     document.documentElement.dataset.look = padStore.kept("look") ?? (dark.matches ? "dark" : "light");
     redraw(main, name === "games" ? padShelf.screen() : !game || name === "new" ? padSetup.screen() : name === "sheet" ? padSheet.screen(game) : padTable.screen(game));

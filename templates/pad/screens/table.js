@@ -29,7 +29,8 @@ const padTable = (() => {
   }
 
   /** Between hands. @param {PadGame} game @param {LedgerRow[]} ledger @param {boolean} isWon */
-  function standings({ rules, sheet }, ledger, isWon) {
+  function standings(game, ledger, isWon) {
+    const { rules, sheet } = game;
     const [now, last] = [ledger[ledger.length - 1], ledger[ledger.length - 2]];
     const seated = namesAt(now.hand);
     const rows = [...seated, ...[...now.totals.keys()].filter((name) => !seated.includes(name))].map((name) => {
@@ -43,7 +44,7 @@ const padTable = (() => {
     return [
       boardOf(["Player", ...(last ? [`Hand ${sheet.hands.length}`] : []), "Total"], rows),
       ...(last ? padSheet.accountOf(rules, last.hand, false) : []),
-      last && button(`Correct hand ${sheet.hands.length}`, () => padSheet.correct(sheet.hands.length - 1), { class: "quiet" }),
+      last && button(`Correct hand ${sheet.hands.length}`, () => padSheet.correct(game, sheet.hands.length - 1), { class: "quiet" }),
     ];
   }
 
@@ -51,8 +52,9 @@ const padTable = (() => {
   const boardOf = (headings, rows) => make("table", { class: "board" },
     make("thead", {}, make("tr", {}, headings.map((heading) => make("th", { scope: "col" }, heading)))), make("tbody", {}, rows));
 
-  /** While a hand is counted. Each figure is a button that goes back to it. @param {PadGame} game @param {PadHand} hand @param {LedgerRow} now */
-  function entries({ rules, sheet }, hand, now) {
+  /** While a hand is counted. Each figure is a button that goes back to it. @param {PadGame} game @param {PadHand} hand @param {LedgerRow[]} ledger */
+  function entries({ rules, sheet }, hand, ledger) {
+    const [now, was] = [ledger[ledger.length - 1], sheet.fixing && ledger.find((row) => row.hand.id === hand.id)];
     const fields = fieldsOf(rules, hand);
     /** @param {number} seat @param {HandPart} part */
     function cell(seat, part) {
@@ -64,13 +66,13 @@ const padTable = (() => {
       }));
     }
     const isCount = hand.way !== "scores";
-    return boardOf(isCount ? ["Player", "Played", "Caught", "Score"] : ["Player", "This hand", sheet.fixing ? "Total" : "So far"], hand.seats.map(({ name }, seat) => {
+    return boardOf(isCount ? ["Player", "Played", "Caught", "Score"] : ["Player", "This hand", sheet.fixing ? "Was" : "So far"], hand.seats.map(({ name }, seat) => {
       const score = padScoring.scoreOf(rules, hand, seat);
       const isSeated = namesAt(now.hand).includes(name);
       return make("tr", {},
         make("th", { scope: "row" }, name, make("small", {}, name === hand.out ? "went out" : !isCount && isSeated && hand.out === null && needOf(sheet.ending, name, now))),
         isCount ? [cell(seat, "played"), cell(seat, "caught")] : cell(seat, "score"),
-        make("td", { class: "beside" }, isCount ? score !== null && figure(score) : figure(now.totals.get(name) ?? 0)));
+        make("td", { class: "beside" }, isCount ? score !== null && figure(score) : figure((was ? was.scores[namesAt(was.hand).indexOf(name)] : now.totals.get(name)) ?? 0)));
     }));
   }
 
@@ -127,7 +129,8 @@ const padTable = (() => {
     const [winners, why] = [padScoring.winnersIn(ledger), padSession.whyUnsent(game)];
     const again = () => padSession.start({ rules, names: namesAt(sheet.open), title: sheet.title, ending: sheet.ending, dealer: ledger[ledger.length - 1].dealer, way: sheet.open.way });
     return [
-      make("h2", { class: "winner" }, `${listed(winners)} ${winners.length > 1 ? "share the win" : winners[0].includes(" & ") ? "win" : "wins"}!`),
+      make("h2", { class: "winner" }, `${listed(winners)} ${winners.length > 1 ? "share the win" : winners[0].includes(" & ") ? "win" : "wins"}!`,
+        sheet.ending.win === "going-out" && sheet.ending.target !== null && sheet.hands[sheet.hands.length - 1].out === winners[0] && make("small", {}, "by going out with enough")),
       make("div", { class: "stack" },
         make("div", { class: "pair" }, button("Play again", again, { class: !why && "main" }), button("Play on", () => act({ do: "playOn" }))),
         padDialogs.sendButton(game)),
@@ -165,7 +168,7 @@ const padTable = (() => {
         facts(game, hand, ledger[number - 1], stage),
         make("div", { class: "scrolls", tabindex: 0, role: "region", "aria-label": "Scores" },
           Date.now() - game.changed > ANOTHER_NIGHT && make("p", { class: "notice" }, make("span", {}, `This is the game of ${dayOf(game)}.`), button("New game", () => go("new"))),
-          stage === "won" || stage === "out" ? standings(game, ledger, stage === "won") : entries(game, hand, ledger[ledger.length - 1]))),
+          stage === "won" || stage === "out" ? standings(game, ledger, stage === "won") : entries(game, hand, ledger))),
       make("div", { class: "panel" }, panel),
     ];
   }

@@ -4,6 +4,7 @@ interface PadContents {
   names: string[];
   /** The seats of the archive's latest game, whose rules come first. */
   lastSeats: string[];
+  renamed: [old: string, now: string][];
   limits: NotationLimits;
   site: string;
 }

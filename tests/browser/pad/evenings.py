@@ -106,6 +106,8 @@ class _Taps:
             self.tap("dealer", value=random.choice(self.seats))
         if self.perhaps(0.1):
             self.tap(random.choice(["startClock", "startClock", "stopClock"]))
+        if self.perhaps(0.1):
+            self.tap("silence", seconds=120)
         if self.perhaps(0.03):
             self.tap("removeAside", hand=random.randint(1, 3), at=0)
         if self.perhaps(0.03):

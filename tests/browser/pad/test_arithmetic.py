@@ -12,7 +12,7 @@ from archive.pages.score_pad import notation_limits, pad_file
 from archive.record_imports import RecordImporter
 from engine import parse, replay
 from engine.cards import CARD_NAMES
-from engine.notation.statements import Note
+from engine.notation.statements import Note, Private
 from engine.rules import BUILT_IN
 from engine.table.lookups import scoring_table
 from engine.table.moves import Named
@@ -65,10 +65,11 @@ def test_sending_a_game_as_it_goes_gives_the_record_that_sending_it_once_would(p
             arrival = RecordImporter(Archive(folder), folder).bring(tmp_path / "sent.txt")
             assert arrival.state != "conflict", pad["sent"]
         kept, whole = arrival.game, replay(parse(text))
-        assert len(list(folder.glob("*.rummy"))) == 1 and kept.valid, pad["sent"]
+        assert len(list(folder.glob("[!.]*.rummy"))) == 1 and kept.valid, pad["sent"]
         assert [hand.scores for hand in kept.hands] == [hand.scores for hand in whole.hands], pad["sent"]
         assert (kept.totals, kept.winners) == (whole.totals, whole.winners), pad["sent"]
-        assert Counter(said(kept.record)) == Counter(said(whole.record)), pad["sent"]
+        here, there = Counter(said(kept.record)), Counter(said(whole.record))
+        assert not there - here and set(here - there) <= {(Private(""), False)}, pad["sent"]  # Only home lifts that.
 
 
 def test_whatever_is_typed_as_a_name_or_a_note_is_refused_or_read_back(play, page):

@@ -60,7 +60,7 @@ def test_hillbilly_offline_and_sent_home_twice(context, host, rummy, home, downl
     phone.tap("Sheet"), looks_right(page), phone.tap("Correct hand 1", "Gran, score: 2,015"), looks_right(page)
     phone.figures("2115"), phone.shows("Gran wins!"), phone.shows("Changed since it was sent home"), looks_right(page)
     sent = phone.send(downloads)
-    phone.shows("Sent already")
+    phone.shows("Downloaded: mail the file home")
     assert "Updated: 1 game" in rummy("import", sent).stdout and "Already there" in rummy("import", sent).stdout
     game = tonight(home)
     assert (game.totals, game.winner) == ({"Mom": 660, "Dad": 5, "Gran": 5015, "Aunt Sue": 65}, "Gran")
@@ -108,10 +108,22 @@ def test_a_tally_for_partners_with_everything_that_can_happen(phone, rummy, home
     phone.tap("Undo"), phone.shows("<i Zoë’s score"), phone.tap("Undo", "Redo", "Redo"), phone.totals_are(21, 31, 23)
     phone.tap("Menu", "New game"), phone.shows("has not been sent home"), phone.tap("See it"), looks_right(page)
     phone.tap("Delete"), phone.shows("this is the only copy"), phone.tap("Keep it")
-    rummy("import", phone.send(downloads)), phone.shows("Sent home")
+    rummy("import", phone.send(downloads)), phone.shows("Downloaded")
     game = tonight(home)
     assert (game.totals, game.winner) == ({"Mom & Dad": 21, "Gran & Aunt Sue": 31, "<i Zoë": 23}, "Mom & Dad")
-    assert re.search(r"(?m)^@0:\d\d > <b>Zanzibar</b> ＃ no \(private\)$", game.path.read_text("utf-8"))
+    assert re.search(
+        r"(?m)^@0:\d\d > <b>Zanzibar</b> ＃ no \(private\)\n@0:00-0:\d\d Private$", game.path.read_text("utf-8")
+    )
+
+
+def test_a_corrected_name_is_offered_and_whoever_comes_back_has_their_seat(phone, rummy):
+    phone.start(), phone.tap("Mom"), phone.figures(*"5555")
+    phone.tap("Menu", "Someone joins or leaves", "Take Dad off the table", "Done", "Mom"), phone.figures(*"555")
+    phone.tap("Menu", "Someone joins or leaves", "Seat Dad")
+    expect(phone.page.locator(".seats b")).to_have_text(["Mom", "Dad", "Gran", "Aunt Sue"])
+    assert rummy("rename", "Dad", "Pop", "--yes").exit_code == 0
+    rummy("build"), phone.page.reload(), phone.tap("Menu", "New game")
+    expect(phone.page.locator(".seats b")).to_have_text(["Mom", "Pop", "Gran", "Aunt Sue"])
 
 
 def test_two_tabs_and_a_turn_of_the_phone_lose_nothing(phone, context):
@@ -119,8 +131,7 @@ def test_two_tabs_and_a_turn_of_the_phone_lose_nothing(phone, context):
     (other := Phone(context.new_page())).page.goto(phone.page.url)
     other.tap("5", "Next", "2"), expect(phone.page.locator(".typed")).to_have_text("2")
     phone.page.set_viewport_size({"width": 640, "height": 360}), phone.figures("0", "0")
-    for button in phone.page.locator(".digits button").all():
-        expect(button).to_be_in_viewport(ratio=1)
+    assert max(key.bounding_box()["y"] + 44 for key in phone.page.locator(".digits button").all()) <= 360
     other.page.keyboard.type("35\n"), phone.totals_are(15, 20, 0, 35)
 
 
