@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,11 @@ Progress = Callable[[str, float], AbstractContextManager[Advance]]
 
 def ignore(_amount: float) -> None:
     """The `Advance` of work that nobody is watching."""
+
+
+def unwatched(_label: str, _total: float) -> AbstractContextManager[Advance]:
+    """The `Progress` of the same."""
+    return nullcontext(ignore)
 
 
 class ArchiveError(Exception):
@@ -81,8 +86,8 @@ def first_line_of(error: Exception) -> str:
     return (str(error).splitlines() or [type(error).__name__])[0]
 
 
-def missing_extra(work: str) -> ArchiveError:
+def missing_extra(work: str, extra: str = "transcribe") -> ArchiveError:
     return ArchiveError(
         f"{work} needs an extra that is not installed. In the folder that you installed from, run\n"
-        '  pipx install --force ".[transcribe]"\nor, without pipx,\n  pip install ".[transcribe]"'
+        f'  pipx install --force ".[{extra}]"\nor, without pipx,\n  pip install ".[{extra}]"'
     )

@@ -48,6 +48,13 @@ interface Listing {
 
 interface HandReplay {
   players: string[];
+  frames: object[];
+}
+
+/** A better play: the frame that it starts from, and what it changes. */
+interface SupposedPlay {
+  from: number;
+  frame: object;
 }
 
 interface TablePosition {

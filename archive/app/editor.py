@@ -11,8 +11,12 @@ from flask import Blueprint, Response, abort, request
 from archive import drafting
 from archive.app.desk import desk
 from archive.app.fields import field
+from archive.app.jobs import Job
 from archive.app.wording import link, page, sentence
+from archive.catalogue.reviews import Scope, review_game
 from archive.checking import check_record, problem_json
+from archive.errors import ArchiveError
+from archive.pages.verdicts import verdict_on
 from archive.store.bin import keep_version
 from archive.store.folder import file_stamp
 from archive.store.media import find_media
@@ -128,6 +132,29 @@ def _sheet(game: Replay) -> dict[str, Any]:
         "totals": game.totals,
         "winners": game.winners,
     }
+
+
+@routes.post("/review")
+def review() -> dict[str, Any]:
+    """Of the turn at a line, as it is typed."""
+    archive, number, game = desk().archive, field("line", int), _session().trial(_typed())
+    hand = game.hand_at(number)
+    turns = (turn for turn in (hand.written.turns if hand else ()) if number in (line.number for line, _ in turn.lines))
+    if hand is None or (turn := next(turns, None)) is None:
+        raise ArchiveError("put the cursor on a turn first")
+
+    def work(job: Job) -> dict[str, Any]:
+        found = review_game(game, archive.derived, job.progress, Scope([turn.player], [hand.number]))
+        own = (each for each in found.decisions if each.line in (line.number for line, _ in turn.lines))
+        verdicts = [
+            {"decision": each._asdict(), "heading": verdict.heading, "cost": each.cost, "table": verdict.table}
+            for each in own
+            for verdict in [verdict_on(hand, each)]
+        ]
+        why_not = " ".join(found.left_out) or "There was no choice to make in that turn."
+        return {"verdicts": verdicts, "whyNot": "" if verdicts else why_not}
+
+    return desk().in_background(("review", request.args["file"], field("text", str), number), "Reviewing", work)
 
 
 @routes.post("/complete")

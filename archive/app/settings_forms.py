@@ -51,7 +51,7 @@ def settings() -> Response:
 
 @routes.post("")
 def basics() -> dict[str, Any]:
-    set_basics(desk().root, request.form["title"], request.form["rules"])
+    set_basics(desk().root, request.form["title"], request.form["rules"], review="review" in request.form)
     return _saved("The title and the usual game are saved.")
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from archive.pages.frames import changed_spreads, taken_by
+from archive.pages.frames import changed_spreads
 from archive.pages.published import Published
 from engine.analysis.results import Moment
 from engine.cards import (
@@ -52,6 +52,7 @@ from engine.table.moves import (
 )
 from engine.table.position import Phase, Position
 from engine.table.spreads import Spread
+from engine.table.whereabouts import taken_by
 from engine.wording import counted, listed
 
 _NO_GUESS = Guess()

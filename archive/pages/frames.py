@@ -14,11 +14,12 @@ from typing import Any
 
 from engine.cards import RANK_LETTERS, Card
 from engine.checker.certainty import Guess, guess_in
-from engine.checker.results import HandResult, ReplayedMove
+from engine.checker.results import HandResult
 from engine.table.moves import Call, Swap, Take
 from engine.table.position import Position
 from engine.table.scoring import table_values
 from engine.table.spreads import Played, Spread
+from engine.table.whereabouts import seen_after
 
 
 def guesses_of(hand: HandResult) -> dict[int, Guess]:
@@ -51,41 +52,31 @@ def hand_frames(hand: HandResult, guesses: Mapping[int, Guess]) -> dict[str, Any
             _, seat, move, after = replayed
             frame = {"a": seat, **_changes(before, after, points)}
             may_change = (seen[seat] and type(move) is not Call) or type(move) in (Take, Swap)
-            if may_change and (now := _seen(seen[seat], before, replayed)) != seen[seat]:
+            if may_change and (now := seen_after(seen[seat], before, move, after)) != seen[seat]:
                 seen[seat], frame["t"] = now, {seat: " ".join(card.code for card in now)}
             if guess := guesses.get(len(frames)):
                 marks = [*(f"={card.code}" for card in guess.meanings), *(f"@{card.code}" for card in guess.places)]
                 frame["g"] = sorted(f"{at}{mark}" for at in changed_spreads(before, after) for mark in marks)
             frames.append(frame)
             before = after
-    dealer = opening.players.index(hand.dealer) if hand.dealer else None
-    return {
-        "players": opening.players,
-        "dealer": dealer,
-        "wild": RANK_LETTERS.get(hand.wild_rank or 0),
-        "frames": frames,
-    }
+    return _replay_of(hand, frames)
 
 
-def _seen(seen: list[Card], before: Position, replayed: ReplayedMove) -> list[Card]:
-    """Return the cards that the table knows a player to hold. Of two alike, the one played may be the one seen."""
-    _, seat, move, after = replayed
-    if type(move) is Take:
-        return [*seen, *(card for card in taken_by(before, after) if card.known)]
-    left = list(seen)
-    for card in (move.card,) if isinstance(move, Swap) else _leaving(before, after):
-        for other in [other for other in left if other.could_be(card)][: 1 if card.known else None]:
-            left.remove(other)
-    return [*left, *after.hands[seat].cards[-1:]] if isinstance(move, Swap) else left
+def _replay_of(hand: HandResult, frames: list[dict[str, Any]]) -> dict[str, Any]:
+    players = hand.written.seats
+    dealer = players.index(hand.dealer) if hand.dealer else None
+    return {"players": players, "dealer": dealer, "wild": RANK_LETTERS.get(hand.wild_rank or 0), "frames": frames}
 
 
-def _leaving(before: Position, after: Position) -> tuple[Card, ...]:
-    return after.pile[len(before.pile) :] if after.tabled is before.tabled else after.tabled[len(before.tabled) :]
+def lone_frame(hand: HandResult, position: Position) -> dict[str, Any]:
+    """Return a replay of just one position."""
+    return _replay_of(hand, [{"a": position.seat, **_changes(None, position, _LivePoints(len(position.players)))}])
 
 
-def taken_by(before: Position, after: Position) -> tuple[Card, ...]:
-    """Return the cards of a take. It may have named some that were unknown in the pile."""
-    return after.hands[after.seat].cards[len(after.pile) - len(before.pile) :]
+def frame_between(before: Position, after: Position) -> dict[str, Any]:
+    """Return the frame for some moves that were never made."""
+    (points := _LivePoints(len(before.players))).after(before, changed_spreads(None, before))
+    return {"a": before.seat, **_changes(before, after, points)}
 
 
 def _changes(before: Position | None, after: Position, points: _LivePoints) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from archive.pages.published import Files, Found, GameCard, Highlight, Published
 from archive.pages.rule_cards import rules_card
 from archive.pages.stories import StoryView, stories_of
 from archive.pages.theme import Theme, figure, script
+from archive.pages.verdicts import Verdict, in_words, puzzles_in, verdict_on
 from engine.analysis.results import Analysis, Moment
 from engine.cards import RANK_LETTERS, rank_plural
 from engine.checker.certainty import Guess
@@ -28,6 +29,7 @@ from engine.notation.dates import MONTHS, Date
 from engine.notation.statements import Figures
 from engine.notation.text import fold, partners_in
 from engine.problems import Problem
+from engine.review.results import Review
 from engine.table.moves import EndTurn
 from engine.table.position import Phase
 from engine.wording import ordinal
@@ -46,6 +48,7 @@ class HandView:
     problems: list[Problem]
     remarks: list[Moment]  # those that belong to no entry
     guesses: dict[int, Guess]
+    verdicts: dict[int, list[Verdict]]  # by line
     is_open: bool = False
     html: Markup = field(default_factory=Markup)
     page: str = ""
@@ -96,14 +99,18 @@ class _Place(NamedTuple):
         return f"{self.page}#{self.anchor}"
 
 
-def game_files(published: Published, analysis: Analysis, theme: Theme, *, in_one_page: bool) -> tuple[Files, GameCard]:
-    return _GamePages(published, analysis, theme, in_one_page).make()
+def game_files(
+    published: Published, analysis: Analysis, review: Review, theme: Theme, *, in_one_page: bool
+) -> tuple[Files, GameCard]:
+    return _GamePages(published, analysis, review, theme, in_one_page).make()
 
 
 class _GamePages:
-    def __init__(self, published: Published, analysis: Analysis, theme: Theme, in_one_page: bool) -> None:
+    def __init__(
+        self, published: Published, analysis: Analysis, review: Review, theme: Theme, in_one_page: bool
+    ) -> None:
         self.published, self.analysis, self.theme, self.in_one_page = published, analysis, theme, in_one_page
-        self.game = published.game
+        self.game, self.review, self.decisions = published.game, review, review.decisions
         self.as_written = summarise(published.file, self.game)
         self.title = _title(self.as_written)
         self.people = theme.settings.people.at_one_table(self.as_written.players, self.as_written.year)
@@ -136,7 +143,10 @@ class _GamePages:
         shown = {entry.line for entry in entries}
         problems = [p for p in hand.problems if p.severity != "note" or p.line not in shown]
         remarks = [r for r in self.maker.remarks_by_hand.get(hand.number, ()) if r.line not in shown]
-        return HandView(hand, entries, problems, remarks, guesses)
+        verdicts: dict[int, list[Verdict]] = {}
+        for decision in (each for each in self.decisions if each.hand == hand.number):
+            verdicts.setdefault(decision.line, []).append(verdict_on(hand, decision))
+        return HandView(hand, entries, problems, remarks, guesses, verdicts)
 
     def _paginate(self) -> list[list[HandView]]:
         first_replay = next((hand for hand in self.hands if hand.has_replay), None)
@@ -173,6 +183,12 @@ class _GamePages:
             "rules": rules,
         }
         files = {f"games/{name}.rummy.txt": self.published.text.encode("utf-8-sig", errors="replace")}
+        puzzles = [(each, self.places[each.decision.line]) for each in puzzles_in(self.game, self.decisions)]
+        puzzles_page = f"games/{name}.puzzles.html" if puzzles else ""
+        if puzzles:
+            files |= self._page(
+                puzzles_page, "puzzles.html", **about, puzzles=puzzles, game_page=self.address, in_words=in_words
+            )
         in_hands = {problem for hand in self.game.hands for problem in hand.problems}
         for number, hands in enumerate(self.pages, 1):
             replays = {hand.anchor: hand_frames(hand.result, hand.guesses) for hand in hands if hand.has_replay}
@@ -193,6 +209,8 @@ class _GamePages:
                 moments=[(remark, self.places.get(remark.line, self.address)) for remark in self.analysis.best],
                 hand_labels=self.hand_labels,
                 luck=self.analysis.luck,
+                review=self.review,
+                puzzles_page=puzzles_page,
                 totals_chart=self._totals_chart(),
                 chances_chart=self._chances_chart(),
                 errors=self._errors(),

@@ -18,7 +18,8 @@ from archive.audio.copies import Copy, discard_others, playable_copy
 from archive.audio.ffmpeg import BadRecording
 from archive.audio.reels import Reel
 from archive.catalogue.analyses import analyse_game
-from archive.errors import Advice, ArchiveError, Choice, Notice, Progress, shown
+from archive.catalogue.reviews import Scope, can_review, review_game, usable_cores
+from archive.errors import Advice, ArchiveError, Choice, Notice, Progress, missing_extra, shown, unwatched
 from archive.pages.album import album_files
 from archive.pages.game_pages import game_files
 from archive.pages.published import Files, GameCard, Published, Sound, Taken
@@ -35,6 +36,7 @@ from archive.store.folder import RECORD_ENDINGS, Archive, file_stamp, root_of
 from archive.store.resources import TEMPLATES
 from archive.store.settings import SETTINGS_NAME
 from archive.store.sites import is_built_site, refuse_inside_site
+from engine.review.results import Review
 
 # Starting processes costs more than it saves on fewer records than this.
 _FEWEST_SHARED_OUT = 12
@@ -151,6 +153,9 @@ def build_held(archive: Archive, output: Path, progress: Progress, only: Path | 
     audit(auditor := Auditor(plan), site)
     warnings = [*names_no_longer_hidden(plan, is_built=True), *other_site_warnings(auditor, output)]
     warnings += maker.theme.warnings()
+    warnings += [Notice(str(missing_extra("Reviewing the play", "review")), "warning")] * (
+        archive.settings.review > maker.reviews
+    )
     warnings += shared_file_warnings(auditor, output) if only is None else ()
     notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *warnings]
     return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices, plan.names)
@@ -180,9 +185,7 @@ class _PageCache:
 
 
 def _cores() -> int:
-    return min(
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, _MOST_PROCESSES
-    )
+    return min(usable_cores(), _MOST_PROCESSES)
 
 
 def prepare_sound(archive: Archive, progress: Progress) -> None:
@@ -243,8 +246,9 @@ def sound_of(plan: Plan, reel: Reel, copy: Copy) -> Sound:
 
 
 class PageMaker:
-    def __init__(self, archive: Archive, *, stands_alone: bool = False) -> None:
-        """A page that `stands_alone` has all of its game, and a look that takes nothing from elsewhere."""
+    def __init__(self, archive: Archive, *, stands_alone: bool = False, threads: int = 0) -> None:
+        """A page that `stands_alone` has all of its game, no review, and a look that takes nothing from elsewhere."""
+        self.reviews, self.threads = archive.settings.review and not stands_alone and can_review(), threads
         self.archive, self.stands_alone = archive, stands_alone
         self.theme = Theme(archive.settings, TEMPLATES / "share" if stands_alone else archive.root / "templates")
 
@@ -259,7 +263,10 @@ class PageMaker:
         pages_of = {pages[0].name: [picture.name for picture in pages] for pages in photos}
         published = Published(job.plan.name, game, redacted.text, job.sounds, job.story_sounds, sizes, pages_of)
         analysis = analyse_game(game, self.archive.derived)
-        files, card = game_files(published, analysis, self.theme, in_one_page=self.stands_alone)
+        review = (
+            review_game(game, self.archive.derived, unwatched, Scope(), self.threads) if self.reviews else Review({})
+        )
+        files, card = game_files(published, analysis, review, self.theme, in_one_page=self.stands_alone)
         for picture in pictures:
             files |= {f"photos/{picture.name}": picture.large, f"photos/small/{picture.name}": picture.small}
         return files, card, notices
@@ -267,12 +274,12 @@ class PageMaker:
 
 def _publish_records(maker: PageMaker, jobs: list[PageJob], cache: _PageCache, progress: Progress) -> list[_Made]:
     site = cache.site
-    setting = maker.theme.stamp()
+    setting = f"{maker.theme.stamp()} {maker.reviews}"
     keys = [digest_of_text(setting, job.source, repr(job.sounds)) for job in jobs]
     made = {key: cache.intact[key] for key in keys if key in cache.intact}
     site.keep({address for pages in made.values() for address in pages.stamps})
     to_do = {key: job for key, job in zip(keys, jobs, strict=True) if key not in made}
-    with progress("Making pages", len(to_do)) as advance:
+    with progress("Making pages" + ", and reviewing the play" * maker.reviews, len(to_do)) as advance:
         for key, (files, card, notices) in zip(to_do, _make_all(maker, list(to_do.values())), strict=True):
             site.write(files)
             stamps = {address: file_stamp(site.path / address) for address in files}
@@ -308,7 +315,7 @@ def _start_worker(archive: Archive, gc_threshold: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=end_with_parent, daemon=True).start()
     gc.set_threshold(gc_threshold)
-    _worker.append(PageMaker(archive))
+    _worker.append(PageMaker(archive, threads=1))
 
 
 def _work(job: PageJob) -> tuple[Files, GameCard | None, list[Notice]]:

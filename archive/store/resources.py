@@ -36,11 +36,11 @@ def program_files() -> list[Path]:
 
 
 @cache
-def program_stamp() -> str:
-    """Changes whenever the program does, so that nothing derived by another version is trusted."""
+def program_stamp(package: str = "") -> str:
+    """Changes whenever the program does, or one `package` of it, so that no other version's work is trusted."""
     import hashlib  # Checking a record needs no cache, and start-up time matters.
 
     digest = hashlib.sha256()
-    for path in _modules():
+    for path in (path for path in _modules() if path.is_relative_to(_PACKAGE.parent / package)):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -22,7 +22,7 @@ SETTINGS_NAME = "rummy.toml"
 MOST_BYTES = 1_000_000
 DEFAULT_TITLE = "Our rummy archive"
 
-_TOP_SETTINGS = ("title", "default-rules", "media-folders", "search-engines", "lock-title")
+_TOP_SETTINGS = ("title", "default-rules", "media-folders", "search-engines", "lock-title", "review")
 _T = TypeVar("_T")
 _KINDS = {
     str: "text in quotes",
@@ -48,6 +48,7 @@ class Settings:
     source: str = ""  # the file's text, for caches to tell when it has changed
     people: People = field(default_factory=People)
     renamed: Mapping[str, str] = field(default_factory=dict)  # each name that was corrected, and what to
+    review: bool = False
 
     @property
     def hidden_names(self) -> list[str]:
@@ -126,6 +127,7 @@ def _settings(table: dict[str, Any], root: Path, source: str) -> Settings:
         media_folders=tuple(_media_folder(root, expect(folder, str, "media-folders")) for folder in folders),
         search_engines=expect(table.get("search-engines", False), bool, "search-engines"),
         lock_title=tidy_name(expect(table.get("lock-title", ""), str, "lock-title")),
+        review=expect(table.get("review", False), bool, "review"),
         source=source,
         people=_people(expect(table.get("people", {}), dict, "people")),
         renamed={old: expect(new, str, old) for old, new in expect(table.get("renamed", {}), dict, "renamed").items()},
@@ -143,7 +145,7 @@ def _media_folder(root: Path, name: str) -> Path:
 def _people(table: dict[str, Any]) -> People:
     other_names = {}
     for person, names in table.items():
-        if person in _TOP_SETTINGS:
+        if person in _TOP_SETTINGS and (person != "review" or isinstance(names, bool)):  # That was once a free name.
             raise SettingError(f"'{person}' has to go above the first [section]")
         other_names[person] = names = [names] if isinstance(names, str) else names
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):

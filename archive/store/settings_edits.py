@@ -56,15 +56,15 @@ def _changing(root: Path, removed: str = "") -> Iterator[SettingsEdit]:
     edit.file.saved_as(lines)
 
 
-def set_basics(root: Path, title: str, default_rules: str) -> None:
-    _set_at_the_top(root, {"title": tidy_name(title), "default-rules": default_rules})
+def set_basics(root: Path, title: str, default_rules: str, *, review: bool = False) -> None:
+    _set_at_the_top(root, {"title": tidy_name(title), "default-rules": default_rules, "review": review})
 
 
 def set_lock_title(root: Path, title: str) -> None:
     _set_at_the_top(root, {"lock-title": tidy_name(title)})
 
 
-def _set_at_the_top(root: Path, values: dict[str, str]) -> None:
+def _set_at_the_top(root: Path, values: dict[str, str | bool]) -> None:
     with _changing(root) as edit:
         for key, value in values.items():
             if value and edit.top.get(key) != value:

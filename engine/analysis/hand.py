@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from engine.analysis.results import Kind, Moment
 from engine.cards import JOKER, Card
 from engine.checker.results import HandResult
 from engine.rules import Rules
-from engine.table.pack import Pack, pack_for
+from engine.table.pack import pack_for
 from engine.wording import listed
 
 _CARDS_IN_A_GOOD_HAND = 10
@@ -43,13 +42,7 @@ class Account:
 
     def weight(self, points: int) -> float:
         """How much some points matter under these rules, from 0 towards 1. A good hand's worth is a half."""
-        return abs(points) / (abs(points) + _good_hand(self.pack))
-
-
-@lru_cache(maxsize=256)
-def _good_hand(pack: Pack) -> float:
-    points = sum(value * pack.copies(card) for card, value in pack.values.items())
-    return max(_CARDS_IN_A_GOOD_HAND * points / pack.size, 1)
+        return abs(points) / (abs(points) + max(_CARDS_IN_A_GOOD_HAND * self.pack.usual_worth, 1))
 
 
 def named(cards: Sequence[Card]) -> str:

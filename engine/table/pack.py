@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import gcd
 
 from engine.cards import ACE, DECK, JOKER, JOKER_RANK, RANK_FACES, RANKS, SOME_WILD, Card, card_of, card_with
@@ -23,6 +23,11 @@ class Pack:
         self._printed = {card: points.get(card, points.get(card_of(card.rank), 0)) for card in DECK}
         self._printed |= {rank: points.get(rank, 0) for rank in map(card_of, RANKS)}
         self.values = {card: self._value(card) for card in ((*DECK, JOKER) if self.jokers else DECK)}
+
+    @cached_property
+    def usual_worth(self) -> float:
+        """What its cards are worth on average, in a hand."""
+        return sum(value * self.copies(card) for card, value in self.values.items()) / self.size
 
     def copies(self, card: Card) -> int:
         """How many there are of a known card, or of a whole rank."""

@@ -1,6 +1,6 @@
 """Where the cards are: the pack is counted, never enumerated.
 
-These functions change the position that they are given, which is a move's own fresh copy.
+The functions that move cards change the position that they are given, which is a move's own fresh copy.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from engine.cards import DECK, JOKER, RANK_WORDS, UNKNOWN, Card, card_of, card_with, faces_of, spell_card
 from engine.problems import Code, Illegal
 from engine.table.holding import Holding
+from engine.table.moves import Move, Swap, Take
 from engine.table.pack import Pack
 from engine.table.position import Position
 
@@ -164,3 +165,27 @@ def draw_from_stock(position: Position, card: Card) -> None:
     position.stock -= 1
     position.set_hand(position.seat, position.hand.plus((card,)))
     check_copies(position, card)
+
+
+def taken_by(before: Position, after: Position) -> tuple[Card, ...]:
+    """Return the cards of a take. It may have named some that were unknown in the pile."""
+    return after.hands[after.seat].cards[len(after.pile) - len(before.pile) :]
+
+
+def shown_by(before: Position, move: Move, after: Position) -> tuple[Card, ...]:
+    """Return the cards that a play or a discard brings out of a hand."""
+    if isinstance(move, Swap):
+        return (move.card,)
+    return after.pile[len(before.pile) :] if after.tabled is before.tabled else after.tabled[len(before.tabled) :]
+
+
+def seen_after(seen: Sequence[Card], before: Position, move: Move, after: Position) -> list[Card]:
+    """Return the cards that the table knows the mover to hold. Of two alike, the one played may be the one seen."""
+    if type(move) is Take:
+        return [*seen, *(card for card in taken_by(before, after) if card.known)]
+    left = list(seen)
+    for card in shown_by(before, move, after):
+        alike = sorted((other for other in left if other.could_be(card)), key=lambda other: other.faces.bit_count())
+        for other in alike[: 1 if card.known else None]:
+            left.remove(other)
+    return [*left, *after.hands[before.seat].cards[-1:]] if isinstance(move, Swap) else left

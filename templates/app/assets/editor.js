@@ -1,5 +1,5 @@
 // The editor's text, and all that is drawn from checking it. The server knows the notation; this only shows what it says.
-import { all, ask, element, link, one, settled, setup, why } from "./app.js";
+import { all, ask, element, finished, link, one, settled, setup, why } from "./app.js";
 import { keepSaved } from "./saving.js";
 import { scoreGrid, scoreSheet } from "./scores.js";
 import { WIND, clock, playOrPause, resume, soundFor, wind } from "./sound.js";
@@ -181,10 +181,41 @@ function drawScores({ sheet }) {
   drawGrid(sheet);
 }
 
+/** @typedef {{ decision: { played: string, plan: string, reason: string, loss: number }, heading: string, cost: string, table: SupposedPlay | null }} Verdict */
+/** @type {Table | null} */
+let shownTable = null;
+
+/** @param {SupposedPlay} play */
+function suppose(play) {
+  if (!shownTable) return;
+  const { hand } = shownTable;
+  const [before, after] = felt.positions({ ...hand, frames: [...hand.frames.slice(0, play.from + 1), play.frame] }).slice(-2);
+  one("#table .felt", HTMLElement).replaceChildren(...felt.draw(hand, after, before, null));
+  one("#table .felt", HTMLElement).classList.add("supposed");
+  one("#table-heading", HTMLElement).textContent = "The table after the analyser’s play";
+}
+
+async function reviewTurn() {
+  const asked = shownTable;
+  /** @type {{ verdicts: Verdict[], whyNot: string }} */
+  const { verdicts, whyNot } = await askAboutText("review", { line: cursorLine() }).then(finished).catch((error) => ({ verdicts: [], whyNot: why(error) }));
+  if (asked !== shownTable) return;
+  one("#verdicts", HTMLElement).replaceChildren(...verdicts.map(({ decision, heading, cost, table }) => element("p", { class: "remark verdict" },
+    element("code", {}, decision.played), " ", element("b", {}, heading), " ",
+    table && [element("code", {}, decision.plan), ` is better by ${cost}. `], decision.reason,
+    table && element("button", { type: "button", click: () => suppose(table) }, "Show it on the table"))), whyNot && element("p", { class: "remark" }, whyNot));
+}
+
+one("#review", HTMLElement).onclick = reviewTurn;
+
 /** @param {Table | null} table */
 function drawTable(table) {
   one("#table", HTMLElement).hidden = !table;
   if (!table) return;
+  if (JSON.stringify(table) === JSON.stringify(shownTable)) return;
+  shownTable = table;
+  one("#verdicts", HTMLElement).replaceChildren();
+  one("#table .felt", HTMLElement).classList.remove("supposed");
   const positions = felt.positions(table.hand);
   one("#table-heading", HTMLElement).textContent = table.frame ? `The table after line ${table.line}` : "The table before any play";
   one("#table .felt", HTMLElement).replaceChildren(...felt.draw(table.hand, positions[table.frame], positions[Math.max(table.frame - 1, 0)], null));

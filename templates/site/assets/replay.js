@@ -58,6 +58,8 @@
       list.before(this.board);
       list.tabIndex = 0;
       this.listenForSwipes();
+      // A click first moves the place to its line, so this waits for that.
+      list.addEventListener("click", ({ target }) => target instanceof HTMLElement && target.dataset.better && setTimeout(() => this.suppose(JSON.parse(target.dataset.better ?? ""))));
       this.drawTable();
       this.draw(place.where);
     }
@@ -78,6 +80,15 @@
       const frame = Math.min(Math.max(wanted, 0), this.last);
       const line = this.moveAt(frame)?.closest("li") ?? (frame ? this.list.querySelector(`li[data-f="${frame}"]`) : null);
       place.toLine(line instanceof HTMLElement ? line : this.section, cause, frame);
+    }
+
+    /** Shows a play that was not made, until the place moves. @param {SupposedPlay} play */
+    suppose({ from, frame }) {
+      const position = felt.positions({ ...this.hand, frames: [...this.hand.frames.slice(0, from + 1), frame] })[from + 1];
+      this.table.replaceChildren(...felt.draw(this.hand, position, this.positions[from], this.eyes));
+      this.table.classList.add("supposed");
+      this.said.replaceChildren("The analyser’s play. ", element("button", { click: () => this.drawTable() }, "Back to what happened"));
+      this.board.scrollIntoView({ block: "nearest" });
     }
 
     /** @param {number} frame */
@@ -123,6 +134,7 @@
       const move = untabled ? null : this.moveAt(this.frame);
       this.slider.value = this.board.dataset.frame = String(this.frame);
       this.table.replaceChildren(...felt.draw(this.hand, position, before, this.eyes));
+      this.table.classList.remove("supposed");
       this.table.classList.toggle("stale", Boolean(untabled));
       this.list.querySelector("span.now")?.classList.remove("now");
       move?.classList.add("now");
