@@ -7,12 +7,11 @@ from random import Random
 from benchmarks._transcriptions import replayed
 from engine.cards import JOKER
 from engine.notation import statements as s
-from engine.notation.actions import read_actions
 from engine.players.bots import simple_bot
 from engine.players.simulation import NAMES, play_hand, write_game
 from engine.review.game import parts_of
 from engine.review.options import ways_to_go_on, ways_to_start
-from engine.review.results import Decision
+from engine.review.results import Decision, moves_in
 from engine.review.sight import Known, known_at_the_start
 from engine.review.stakes import Stakes
 from engine.review.turns import review_turn
@@ -68,9 +67,7 @@ def _advice(known: Known, stakes: Stakes, seed: str, effort: float) -> tuple[Mov
     options = ways_to_start(position) if position.phase is Phase.DRAW else ways_to_go_on(position)
     if len(options) < 2:
         return options[0].moves[: 1 if position.phase is Phase.DRAW else None] if options else ()
-    turn = read_actions("", trials.judge(options, 1).best)
-    assert isinstance(turn, s.Turn)
-    return turn.moves
+    return moves_in(trials.judge(options, 1).best)
 
 
 def _lead(rules: Rules, deal: Deal, advised: int, seed: int, effort: float) -> int:

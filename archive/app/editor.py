@@ -147,7 +147,12 @@ def review() -> dict[str, Any]:
         found = review_game(game, archive.derived, job.progress, Scope([turn.player], [hand.number]))
         own = (each for each in found.decisions if each.line in (line.number for line, _ in turn.lines))
         verdicts = [
-            {"decision": each._asdict(), "heading": verdict.heading, "cost": each.cost, "table": verdict.table}
+            {
+                "grade": each.grade,
+                "heading": verdict.heading,
+                "words": f"{verdict.advice.striptags()} {each.reason}",
+                "table": verdict.table,
+            }
             for each in own
             for verdict in [verdict_on(hand, each)]
         ]

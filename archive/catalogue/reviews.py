@@ -43,10 +43,9 @@ def review_game(game: Replay, cache_folder: Path, progress: Progress, scope: Sco
         recall(path, edition) or part.unreviewable() for path, part in zip(paths, parts, strict=True)
     ]
     if to_do := [at for at, showing in enumerate(found) if showing is None]:
+        label = "Reviewing" + " (the first time takes half a minute more)" * (not paths[0].parent.exists())
         new = [parts[at] for at in to_do]
-        with progress(
-            "Reviewing (the first time takes half a minute more)", sum(len(part.turns) for part in new)
-        ) as advance:
+        with progress(label, sum(len(part.turns) for part in new)) as advance:
             showings = review_parts(new, scope.seed, scope.effort, threads or usable_cores(), advance)
             for at, showing in zip(to_do, showings, strict=True):
                 found[at] = showing

@@ -12,33 +12,27 @@ from archive.pages.frames import frame_between, lone_frame
 from archive.store.caches import digest_of_text
 from engine.cards import in_a_row, in_order
 from engine.checker.results import HandResult, Replay
-from engine.notation.actions import read_actions
-from engine.notation.statements import Turn
 from engine.problems import Illegal
-from engine.review.results import Decision
+from engine.review.results import Decision, moves_in
 from engine.review.sight import turns_in
-from engine.table.moves import Lay, Move
+from engine.table.moves import Discard, Lay
 from engine.table.play import play
 from engine.wording import counted
 
 # These are somebody's parents, so no play is called a mistake.
 _HEADINGS = {
-    "doubtful": "Worth a second look.",
-    "mistake": "Another play looks better.",
-    "blunder": "Another play looks a good deal better.",
+    "doubtful": "is worth a second look",
+    "mistake": "could have been better",
+    "blunder": "could have been a good deal better",
 }
 _MOST_PUZZLES_OF_A_KIND = 4
 
 
-def _moves(written: str) -> tuple[Move, ...]:
-    turn = read_actions("", written)
-    return turn.moves if isinstance(turn, Turn) else ()
-
-
 def in_words(written: str) -> Markup:
-    """Return a play as the page tells a turn: `takes 7♦, spreads …`."""
-    places = ((move, f" on spread {move.on}" if isinstance(move, Lay) else "") for move in _moves(written))
-    return Markup(", ".join(written_move(move) + place for move, place in places))
+    """Return a play as the page tells a turn: `takes 7♦; spreads …`."""
+    moves = moves_in(written)
+    words = [written_move(move) + (f" on spread {move.on}" if isinstance(move, Lay) else "") for move in moves]
+    return Markup("; ".join(words) + " and goes out" * (written.endswith("out") and isinstance(moves[-1], Discard)))
 
 
 class Verdict(NamedTuple):
@@ -47,20 +41,26 @@ class Verdict(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return _HEADINGS.get(self.decision.grade) or ("Well played." if self.decision.rivals else "A sound choice.")
+        decision = self.decision
+        part = (
+            "The pick-up"
+            if decision.kind == "draw"
+            else "The discard"
+            if decision.played.startswith("discard")
+            else "The play"
+        )
+        return f"{part} {_HEADINGS.get(decision.grade) or ('was well judged' if decision.rivals else 'was sound')}."
 
     @property
     def is_remarkable(self) -> bool:
         return self.decision.is_faulted or bool(self.decision.rivals)
 
     @property
-    def instead(self) -> Markup:
-        return in_words(self.decision.plan)
-
-    @property
-    def worth(self) -> str:
-        loss = round(self.decision.loss)
-        return counted(loss, "point") if self.decision.unit == "points" else f"{counted(loss, 'chance')} in 100"
+    def advice(self) -> Markup:
+        decision, loss = self.decision, round(self.decision.loss)
+        worth = counted(loss, "point") if decision.unit == "points" else f"{counted(loss, 'chance')} in 100"
+        advice = Markup("Suppose {} {}: that is worth about {} more.")
+        return advice.format(decision.player, in_words(decision.plan), worth) if decision.is_faulted else Markup()
 
 
 def verdict_on(hand: HandResult, decision: Decision) -> Verdict:
@@ -74,7 +74,7 @@ def verdict_on(hand: HandResult, decision: Decision) -> Verdict:
     frame = [at for at, (_, has_move) in enumerate(positions) if has_move][decision.moves[0]]
     before = after = positions[frame][0]
     try:
-        for move in _moves(decision.plan) if decision.is_faulted else ():
+        for move in moves_in(decision.plan) if decision.is_faulted else ():
             after = play(after, move)
     except Illegal:  # The review gave a suit to a card that the record leaves without one.
         after = before

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from engine.checker.results import HandResult, Replay
 from engine.notation.record import belongs_to_a_hand
 from engine.notation.spelling import spell
+from engine.problems import Code
 from engine.review.results import Review, Showing
 from engine.review.sight import SeenTurn, Unreviewable, turns_in
 from engine.rules import Rules
@@ -40,6 +41,10 @@ class Part(NamedTuple):
             (spell(line.says), line.sic) for line in hand.written.lines if line.says and belongs_to_a_hand(line.says)
         ]
         return repr((self.rules, hand.written.seats, hand.number, hand.dealer, self.seat, self.totals, play))
+
+    @property
+    def has_unnamed_pile(self) -> bool:
+        return any(not card.known for turn in self.turns for card in turn.before.position.pile)
 
     def unreviewable(self) -> Showing | None:
         """Return its showing if no turn of it can be reviewed, which takes no roll-outs to tell."""
@@ -119,6 +124,11 @@ def gathered(game: Replay, parts: Sequence[Part], showings: Sequence[Showing], h
         for what, turns in skipped.items()
     ]
     left_out += _gaps([hand for hand in game.hands if not hands or hand.number in hands])
+    guessed = (
+        part for part, showing in zip(parts, showings, strict=True) if showing.decisions and part.has_unnamed_pile
+    )
+    if labels := list(dict.fromkeys(part.hand.written.label for part in guessed)):
+        left_out.append(f"Cards in the pile that the record does not name were dealt at random ({_hands(labels)}).")
     if game.rules is None or not game.hands:
         left_out = ["This record has no hands that can be replayed."]
     return Review({player: players[player] for player in game.record.players if players[player].rollouts}, left_out)
@@ -137,10 +147,10 @@ def _gaps(hands: Sequence[HandResult]) -> Iterator[str]:
         ),
         "Not reviewed: turns that were only heard, with no whole table to go by": lambda hand: hand.heard,
         "Not reviewed: what follows an error, which rummy check explains": lambda hand: hand.failure and hand.broken,
-        "Cards in the pile that the record does not name were dealt at random": lambda hand: any(
-            not card.known for move in hand.moves for card in move.position.pile[-1:]
-        ),
     }
     for words, applies in kinds.items():
         if labels := [hand.written.label for hand in hands if applies(hand)]:
             yield f"{words} ({_hands(labels)})."
+    for hand in (hand for hand in hands if hand.heard):
+        lacks = (problem for problem in hand.problems if problem.code in (Code.UNCONFIRMED, Code.BAD_DEAL))
+        yield from (f"Line {problem.line}: {problem.message}." for problem in lacks)

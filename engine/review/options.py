@@ -89,8 +89,8 @@ class Alternative(NamedTuple):
                     moves.append(each)
         if len(self.taken) == 1 and self.start.pile.count(self.taken[0]) == 1:
             moves[0] = Take(self.taken)
-        if isinstance(moves[-1], EndTurn):
-            moves[-1] = EndTurn("out" if self.goes_out else "float")
+        if self.goes_out or not self.discard:
+            moves[len(moves) - (not self.discard) :] = [EndTurn("out" if self.goes_out else "float")]
         return [spell_move(_without_the_obvious(move)) for move in moves]
 
 
@@ -111,9 +111,12 @@ def _after(position: Position, moves: Iterable[Move]) -> Position | None:
 
 
 def option_of(start: Position, moves: Sequence[Move]) -> Alternative | None:
-    """Return None unless the engine takes these moves as all the rest of a turn."""
+    """Return None unless the engine takes these moves as all the rest of a turn, and they name every card."""
     end = _after(start, moves)
-    return Alternative(tuple(moves), start, end) if end and moves and end.phase is not Phase.PLAY else None
+    if end is None or not moves or end.phase is Phase.PLAY:
+        return None
+    option = Alternative(tuple(moves), start, end)
+    return option if all(card.known for card in (*end.tabled, *filter(None, [option.discard]))) else None
 
 
 def _for_the_fast_player(position: Position) -> Records:

@@ -31,32 +31,44 @@ def _doing(option: Alternative, other: Alternative, was_played: bool) -> str:
     if option.is_draw:
         return "drawing"
     if taken := option.taken:
-        return (
-            f"taking {_named(taken)}"
-            if len(taken) == 1
-            else f"taking the {len(taken)} cards down to {_named(taken[:1])}"
-        )
+        deep = "the whole pile" if taken == option.start.pile else f"{len(taken)} cards"
+        return f"taking {_named(taken) if len(taken) == 1 else deep}"
     if option.goes_out != other.goes_out:
-        return "going out" if option.goes_out else "floating" if not option.kept else "playing on"
+        return "going out" if option.goes_out else "floating" if not option.kept else "staying in"
     more, fewer = option.put_down - other.put_down, other.put_down - option.put_down
     if more and not fewer:
         return f"playing {_named(more.elements())}"
     if fewer and not more:
         return f"holding {_named(fewer.elements())} back" if fewer <= option.kept else _discarding(option)
-    if option.discard is other.discard or (more.total() + fewer.total() > 2):
+    saved, spent = (
+        _wilds(option.kept - other.kept, option),
+        _wilds(other.kept - option.kept - Counter([option.discard] if option.discard else []), option),
+    )
+    if bool(saved) != bool(spent):
+        return f"saving {_named(saved)}" if saved else f"using up {_named(spent)}"
+    if option.discard is other.discard or more.total() + fewer.total() > 2:
         return "the play that was made" if was_played else "the other play"
     return _discarding(option)
+
+
+def _wilds(cards: Counter[Card], option: Alternative) -> list[Card]:
+    return list(filter(option.start.pack.could_be_wild, cards.elements()))
 
 
 def _discarding(option: Alternative) -> str:
     return f"discarding {_named([option.discard])}" if option.discard else "floating"
 
 
-def _times(share: float) -> str:
-    tenths = round(10 * share)
-    if 0 < tenths < 10:
-        return f"about {'once' if tenths == 1 else f'{tenths} times'} in 10"
-    return ("every time" if share == 1 else "nearly every time") if tenths else "hardly ever"
+def _times(share: float, out_of: int = 10) -> str:
+    if 0 < (times := round(out_of * share)) < out_of:
+        return f"about {'once' if times == 1 else f'{times} times'} in {out_of}"
+    return ("every time" if share == 1 else "nearly every time") if times else "hardly ever" if share else "never"
+
+
+def _against(one: float, other: float) -> tuple[str, str]:
+    """Return two shares in words, finely enough to tell them apart."""
+    out_of = 10 if abs(one - other) >= _OFTEN_ENOUGH else 100
+    return _times(one, out_of), _times(other, out_of)
 
 
 def _about(points: float) -> str:
@@ -80,6 +92,7 @@ class _Side:
             axis=0
         )
         self.out_now = ((outs == seat) & (results[:, TURNS] == 1)).mean()
+        self.others_out = ((outs >= 0) & (outs != seat)).mean()
         self.takers = ((results[:, TAKER, None] == seats) & (seats != seat)).mean(axis=0)
 
 
@@ -94,14 +107,23 @@ class Comparison:
     def too_close(self) -> str:
         return f"There is little to choose between {self.better.doing} and {self.worse.doing}."
 
-    def in_chances(self, better: float, worse: float) -> str:
-        return (
-            f"{self.player} goes on to win the game about {better:.0f} times in 100 after {self.better.doing}, "
-            f"and {worse:.0f} after {self.worse.doing}."
-        )
+    def by_how_much(self) -> str:
+        gain = self.position.pack.rules.sign * (self.better.lead - self.worse.lead)
+        return f"{_capital(self.better.doing)} is {_about(gain)} better than {self.worse.doing}."
+
+    def for_the_game(self, better: float, worse: float) -> str:
+        """Each is a chance of winning, from 0 to 1."""
+        if better == 1 and self.better.option.goes_out:
+            return f"{_capital(self.better.doing)} wins {self.player} the game."
+        if worse == 0 and self.worse.option.goes_out:
+            return (
+                f"{_capital(self.worse.doing)} loses the game, and {self.better.doing} leaves {self.player} a chance."
+            )
+        often, seldom = _against(better, worse)
+        return f"{self.player} wins the game {often} after {self.better.doing}, and {seldom} after {self.worse.doing}."
 
     def reason(self) -> str:
-        """Give the largest part of the difference, and the next if that is nearly as large."""
+        """Give the largest part of the difference in points, and the next if that is nearly as large."""
         better, worse = self.better, self.worse
         parts = {
             self._own_cards: better.tabled - worse.tabled,
@@ -112,30 +134,39 @@ class Comparison:
         if self.position.pack.rules.sign < 0:
             return f"The lowest total wins, and {better.doing} leaves {self.player} lower against the table."
         first, second, *_ = sorted(parts, key=lambda part: -parts[part])
-        if parts[first] <= 0:
+        told = [part() for part in (first, second) if parts[part] >= 0.5 * parts[first] > 0]
+        return " ".join(filter(None, [self._blocking(), *told]))
+
+    def _blocking(self) -> str:
+        """Holding cards back can only look mad, unless this is said."""
+        better, worse = self.better, self.worse
+        seat = int((worse.out_at_once - better.out_at_once).argmax())
+        is_held_back = len(better.option.end.spreads) < len(worse.option.end.spreads) and not better.option.is_draw
+        if not is_held_back or worse.option.goes_out or worse.others_out <= better.others_out + _OFTEN_ENOUGH / 3:
             return ""
-        return " ".join(part() for part in (first, second) if parts[part] >= 0.4 * parts[first])
+        if worse.out_at_once[seat] > better.out_at_once[seat] + _OFTEN_ENOUGH / 3:
+            return f"Each new spread gives {self.position.players[seat]} somewhere to lay off and go out."
+        return "Each new spread gives the others somewhere to lay off, and so helps them out."
 
     def _own_cards(self) -> str:
         better, worse = self.better, self.worse
-        when = "by the end of the hand" if not better.option.goes_out else "at once"
-        at_once = better.option.taken and better.option.put_down and not better.option.goes_out
-        start = f", starting with {_named(better.option.put_down.elements())}" if at_once else ""
-        gain = _about(better.tabled - worse.tabled)
-        return f"{_capital(better.doing)} gets {gain} more onto the table {when} than {worse.doing} does{start}."
+        gain, values = _about(better.tabled - worse.tabled), self.position.pack.values
+        more = sorted((better.option.put_down - worse.option.put_down).elements(), key=lambda card: -values[card])
+        dearest = [card for card in more[:_MOST_NAMED] if 2 * values[card] >= values[more[0]]]
+        if dearest and not better.doing.startswith("playing"):
+            return f"{_capital(better.doing)} gets {_named(dearest)} down at once, and {gain} more in all."
+        return f"{_capital(better.doing)} puts {gain} more on the table by the end of the hand."
 
     def _others_cards(self) -> str:
         better, worse, names = self.better, self.worse, self.position.players
-        is_one = len(names) == 2
         gain = _about(worse.others_tabled - better.others_tabled)
-        puts = (
-            f"{names[1 - self.position.seat]} puts down {gain} more"
-            if is_one
-            else f"the others put down {gain} more each"
-        )
+        rival = names[1 - self.position.seat] if len(names) == 2 else ""
+        puts = f"{rival} puts down {gain} more" if rival else f"the others put down {gain} more each"
         taker, thrown = int(worse.takers.argmax()), worse.option.discard
-        if thrown and thrown is not better.option.discard and worse.takers.sum() > better.takers.sum() + _OFTEN_ENOUGH:
-            return f"{names[taker]} picks up {_named([thrown])} {_times(worse.takers[taker])}, and {puts}."
+        is_fed = worse.takers.sum() > better.takers.sum() + _OFTEN_ENOUGH
+        if thrown and thrown is not better.option.discard and is_fed:
+            how_often = _times(worse.takers[taker])
+            return f"{names[taker]} picks up {_named([thrown])} {how_often}, and {puts.removeprefix(f'{rival} ')}."
         if worse.turns > better.turns + 1:
             return f"After {worse.doing} the hand goes on longer, and {puts}."
         if len(better.option.taken) > len(worse.option.taken):
@@ -145,39 +176,35 @@ class Comparison:
     def _caught(self) -> str:
         better, worse, position = self.better, self.worse, self.position
         seat = int(worse.out_at_once.argmax())
-        name, held = position.players[seat], position.hands[seat].size
-        extra: Counter[Card] = worse.option.kept - better.option.kept
-        if extra and worse.out_at_once[seat] >= _OFTEN_ENOUGH:
-            had = "was floating" if not held else "had one card left" if held == 1 else f"had {held} cards left"
-            many = "s" * (extra.total() == 1)
-            fate = (
-                f"go{'es' * bool(many)} to {name}"
-                if position.pack.rules.caught == "to-winner"
-                else f"count{many} against {self.player}"
-            )
-            return (
-                f"{f'{name} {had}, and' if held <= _FEW_CARDS else name} goes out before {self.player}’s next turn "
-                f"{_times(worse.out_at_once[seat])}. After {worse.doing}, {_named(extra.elements())} then {fate}."
-            )
-        more = _about(worse.held - better.held)
-        return f"After {worse.doing}, {self.player} is caught with {more} more than after {better.doing}, on average."
+        name, held, values = position.players[seat], position.hands[seat].size, position.pack.values
+        extra = list((worse.option.kept - better.option.kept).elements())
+        if not extra or worse.out_at_once[seat] < _OFTEN_ENOUGH:
+            return f"After {worse.doing}, {self.player} is caught with {_about(worse.held - better.held)} more."
+        dearest = [card for card in extra if 4 * values[card] >= max(map(values.__getitem__, extra))]
+        had = "was floating" if not held else "had one card left" if held == 1 else f"had {held} cards left"
+        is_one = len(dearest) == 1
+        fate = f"{'counts' if is_one else 'count'} against {self.player}"
+        fate = f"{'goes' if is_one else 'go'} to {name}" if position.pack.rules.caught == "to-winner" else fate
+        return (
+            f"{f'{name} {had}, and' if held <= _FEW_CARDS else name} goes out before {self.player}’s next turn "
+            f"{_times(worse.out_at_once[seat])}. Then {_named(dearest)} {fate}."
+        )
 
     def _going_out(self) -> str:
         better, worse = self.better, self.worse
         if better.option.goes_out and not worse.option.goes_out:
             how = f"By {better.doing}, {self.player} goes out" if better.option.taken else f"{self.player} can go out"
-            return f"{how} at once. After {worse.doing}, that happens later {_times(worse.out)}."
+            return f"{how} at once. Otherwise someone else goes out first {_times(worse.others_out)}."
         if better.option.is_draw and better.out_now > worse.out_now + _OFTEN_ENOUGH:
             return f"A draw lets {self.player} go out at once {_times(better.out_now)}."
-        if round(10 * better.out) > round(10 * worse.out):
-            often, seldom = (f"{_times(side.out)} after {side.doing}" for side in (better, worse))
-            few, many = (side.option.kept.total() for side in (better, worse))
-            left = f"{_capital(better.doing)} leaves {counted(few, 'card')} in hand, not {many}. "
-            is_lighter = few < many and not (better.option.is_draw or worse.option.is_draw)
-            return f"{left * is_lighter}{self.player} goes out {often}, and {seldom}."
-        if better.out > worse.out + 0.02:
-            return f"{self.player} goes out a little more often after {better.doing}."
-        return f"After {better.doing}, the cards that the others are caught with do {self.player} more good."
+        if better.out < worse.out + 0.02:
+            return f"After {better.doing}, the cards that the others are caught with do {self.player} more good."
+        often, seldom = _against(better.out, worse.out)
+        few, many = (side.option.kept.total() for side in (better, worse))
+        if few < many and not (better.option.is_draw or worse.option.is_draw):
+            left = f"{_capital(better.doing)} leaves {counted(few, 'card')} in hand, not {many}"
+            return f"{left}, and {self.player} then goes out {often}, not {seldom}."
+        return f"{self.player} goes out {often} after {better.doing}, and {seldom} after {worse.doing}."
 
 
 def _capital(words: str) -> str:

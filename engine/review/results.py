@@ -7,6 +7,10 @@ from collections.abc import Sequence
 from math import hypot
 from typing import Any, Literal, NamedTuple, get_args
 
+from engine.notation.actions import read_actions
+from engine.notation.statements import Turn
+from engine.table.moves import Discard, Move
+
 Grade = Literal["best", "good", "doubtful", "mistake", "blunder"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
 
@@ -17,6 +21,13 @@ class Estimate(NamedTuple):
 
     def plus(self, other: Estimate) -> Estimate:
         return Estimate(self.value + other.value, hypot(self.error, other.error))
+
+
+def moves_in(written: str) -> tuple[Move, ...]:
+    """Return the moves of a decision's play. An `out` after a discard is none."""
+    turn = read_actions("", written)
+    moves = turn.moves if isinstance(turn, Turn) else ()
+    return moves[:-1] if moves[1:] and isinstance(moves[-2], Discard) else moves
 
 
 class Decision(NamedTuple):

@@ -59,7 +59,7 @@ class Known(NamedTuple):
         position, pack = self.position.copy(), self.position.pack
         own = position.hands[seat].visible()
         if not all(card.known for card in own):
-            raise Unreviewable("not all of {}'s cards are known")
+            raise Unreviewable("not all of {}'s cards are known, with their suits")
         if any(spread.kind == "loose" for spread in position.spreads):
             raise Unreviewable("a spread on the table is not a legal one, or its shape is not known")
         hands = [(*self.seen[at], *[UNKNOWN] * hand.size)[: hand.size] for at, hand in enumerate(position.hands)]

@@ -46,11 +46,11 @@ def _starts(turn: SeenTurn, trials: Trials) -> tuple[list[Alternative], list[Alt
     position, first = trials.sight.position, turn.moves[0]
     depth = first.count if isinstance(first, Take) else 0
     if not all(card.known for card in position.pile[len(position.pile) - depth :]):
-        raise Unreviewable("not all of {}'s cards are known")
+        raise Unreviewable("not all of {}'s cards are known, with their suits")
     options = ways_to_start(position)
     own = [option for option in options if len(option.taken) == depth]
     if depth:
-        ways = ways_to_go_on(play(position, first), turn.moves[1:] if turn.is_whole else ())
+        ways = ways_to_go_on(play(position, first), turn.moves[1:] if option_of(position, turn.moves) else ())
         own += (Alternative((first, *way.moves), position, way.end) for way in ways)
     if not own:
         raise Unreviewable("the record does not say how {} went on from a take")

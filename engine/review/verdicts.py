@@ -21,7 +21,7 @@ from engine.table.position import Phase
 
 # Numbers of deals, at an effort of 1.
 _FIRST_HEAT, _FIRST_MEASURE, _MOST_MEASURED, _FOR_LUCK = 160, 1024, 16384, 800
-_FOR_THE_UNIT = 96  # whatever the effort
+_FOR_THE_UNIT = 192  # whatever the effort
 _FEWEST_DEALS = 24
 _NEAR_THE_END = 0.1  # the share of roll-outs that end the game
 _ALL_BUT_DECIDED = 6  # chances in 100
@@ -80,7 +80,9 @@ class _Judging:
         self.tables = np.zeros(len(options), TABLE)
         for at, option in enumerate(options):
             self._set_out(self.tables[at : at + 1], option)
-        self.is_in_chances = trials.stakes.could_end and self._goes_by_chances()
+        foreseen = self._foresee()
+        self.is_near_the_end = foreseen is not None
+        self.is_in_chances = foreseen is not None and self._goes_by_chances(*foreseen)
         self.scale = CHANCES if self.is_in_chances else points_scale(trials.stakes.rules, trials.stakes.players)
         self.value: Callable[[Results, int], Figures] = (
             trials.stakes.chances if self.is_in_chances else trials.stakes.points
@@ -96,18 +98,26 @@ class _Judging:
     def _run(self, chosen: list[int], deals: int, seed: int | None = None) -> Results:
         return self.trials.run(self.tables[chosen], [self.options[at].is_draw for at in chosen], deals, seed)
 
-    def _goes_by_chances(self) -> bool:
-        """Once a game is all but won or lost, chances tell no plays apart. No seed or effort changes this."""
-        stakes, results = self.trials.stakes, self._run([*self.own, *self.others], _FOR_THE_UNIT, 0)
-        chances = stakes.chances(results, self.seat).mean(axis=1)
-        if stakes.winners(results).any(axis=-1).mean(axis=1).max() < _NEAR_THE_END or chances.max() < _ALL_BUT_DECIDED:
-            return False
-        if (own := chances[self.own].max()) <= 100 - _ALL_BUT_DECIDED:
+    def _foresee(self) -> Figures | None:
+        """Return each option's rough chance and points, if the game is near its end, the same for any seed."""
+        stakes = self.trials.stakes
+        if not stakes.could_end:
+            return None
+        results = self._run([*self.own, *self.others], _FOR_THE_UNIT, 0)
+        if stakes.winners(results).any(axis=-1).mean(axis=1).max() < _NEAR_THE_END:
+            return None
+        return np.array([value(results, self.seat).mean(axis=1) for value in (stakes.chances, stakes.points)])
+
+    def _goes_by_chances(self, chances: Figures, points: Figures) -> bool:
+        """Once a game is all but won or lost, points tell plays apart better, wherever they cost no chances."""
+        own, top = max(self.own, key=chances.__getitem__), int(chances.argmax())
+        is_open = chances[top] >= _ALL_BUT_DECIDED and chances[own] <= 100 - _ALL_BUT_DECIDED
+        is_dearly_bought = chances[top] > chances[own] + min(1, chances[own]) and points[top] < points[own]
+        safe = [at for at in self.others if chances[at] >= chances[own] - min(1, chances[own] / 2)]
+        if is_open or is_dearly_bought or not safe:
             return True
-        # No number of points is worth risking a game that is won.
-        safe = [at for at in self.others if chances[at] >= own - CHANCES.doubtful / 2]
-        self.others = safe or self.others
-        return not safe
+        self.others = safe
+        return False
 
     def _race(self, runners: list[int], pacer: list[int]) -> int:
         """Return the best. Each heat drops half or more, until none could be much better than the `pacer`."""
@@ -115,7 +125,9 @@ class _Judging:
         while len(runners) > 1:
             figures = np.hstack([figures, self.value(self._run([*pacer, *runners], deals), self.seat)])
             own, runs = figures[: len(pacer)], figures[len(pacer) :]
-            order = np.argsort(-runs.mean(axis=1), kind="stable")
+            # Of two that are close, people would rather be shown the one that puts its cards down.
+            down = np.array([self.options[at].put_down.total() for at in runners])
+            order = np.argsort(-runs.mean(axis=1) - self.scale.doubtful / 2 * down / (1 + down.max()), kind="stable")
             behind = {int(at): _mean(runs[order[0]] - runs[at]) for at in order}
             kept = [at for at, gap in behind.items() if gap.value < 2 * gap.error or at == order[0]]
             gains = (_mean(runs[at] - paced) for at in kept for paced in own)
@@ -136,6 +148,31 @@ class _Judging:
                 return gain, results
             results = np.hstack([results, self._run(pair, results.shape[1])])
 
+    def _reason(self, best: int, second: int, gain: Estimate, results: Results) -> str:
+        comparison = Comparison(self.options[best], self.options[second], results, was_played=best in self.own)
+        is_close = abs(gain.value) < max(self.scale.doubtful, 2 * gain.error)
+        if self.is_near_the_end:
+            better, worse = self.trials.stakes.chances(results, self.seat).mean(axis=1) / 100
+            is_settled = (
+                better > worse
+                and (better == 1 or worse == 0)
+                and (self.options[best].goes_out or self.options[second].goes_out)
+            )
+            if is_settled or (self.is_in_chances and not is_close):
+                return f"{comparison.for_the_game(better, worse)} {'' if is_settled else comparison.reason()}".strip()
+            if not better and not worse:
+                return f"The game looks lost either way. {comparison.too_close() if is_close else comparison.reason()}"
+        return comparison.too_close() if is_close else comparison.reason()
+
+    def _against_drawing(self, own: int, rival: int) -> str:
+        """Of a take that was sound, what people ask is whether it was better than drawing."""
+        draw = next((at for at in self.others if self.options[at].is_draw and at != rival), None)
+        if draw is None or self.is_in_chances:
+            return ""
+        gain, results = self._measure([own, draw])
+        comparison = Comparison(self.options[own], self.options[draw], results, was_played=True)
+        return f" {comparison.by_how_much()}" if gain.value > max(self.scale.doubtful, 2 * gain.error) else ""
+
     def decision(self) -> Decision:
         own = self._race(self.own, [])
         rival = self._race(self.others, [own])
@@ -143,15 +180,7 @@ class _Judging:
         loss, error = round(max(gain.value, 0), 2), round(gain.error, 2)
         best, second = (rival, own) if loss else (own, rival)
         results, margin = results if loss else results[::-1], abs(gain.value)
-        comparison = Comparison(self.options[best], self.options[second], results, was_played=not loss)
-        if margin < max(self.scale.doubtful, 2 * error):
-            reason = comparison.too_close()
-        elif self.is_in_chances:
-            reason = (
-                f"{comparison.in_chances(*self.value(results, self.seat).mean(axis=1))} {comparison.reason()}".strip()
-            )
-        else:
-            reason = comparison.reason()
+        reason = self._reason(best, second, gain, results) + self._against_drawing(own, rival)
         played, option, other = self.options[0], self.options[best], self.options[rival]
         is_start = played.start.phase is Phase.DRAW
         is_clear = self.scale.grade(margin, error) in ("mistake", "blunder")

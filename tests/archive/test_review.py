@@ -97,6 +97,6 @@ def test_the_editor_reviews_the_turn_at_the_cursor_as_it_is_typed(eve, app):
     def ask(line, text=HOLDS_ACES):
         return app.ask("/edit/review", {"text": text, "line": line}, file="eve.rummy")
 
-    assert [each["decision"]["grade"] for each in ask(12)["verdicts"]][1:] == ["blunder"]
+    assert [each["grade"] for each in ask(12)["verdicts"]][1:] == ["blunder"]
     assert "cursor on a turn" in ask(2)["error"].lower()
     assert "not all of June's cards" in ask(13, HOLDS_ACES + "June: draw, discard 2C\n")["whyNot"]

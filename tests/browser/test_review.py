@@ -21,7 +21,7 @@ def test_the_better_play_is_shown_on_the_table_and_a_puzzle_keeps_its_answer(pag
         and "another way" not in page.locator("main").inner_text()
     )
     page.locator("summary", has_text="spreads A").first.click()
-    expect(page.get_by_text("June had one card left")).to_be_visible(), assert_accessible(page)
+    expect(page.get_by_text("I would do the same. June had one card left")).to_be_visible(), assert_accessible(page)
 
 
 def test_the_editor_is_asked_about_a_turn(page, opened, write):

@@ -181,7 +181,7 @@ function drawScores({ sheet }) {
   drawGrid(sheet);
 }
 
-/** @typedef {{ decision: { played: string, plan: string, reason: string, loss: number }, heading: string, cost: string, table: SupposedPlay | null }} Verdict */
+/** @typedef {{ heading: string, words: string, table: SupposedPlay | null }} Verdict */
 /** @type {Table | null} */
 let shownTable = null;
 
@@ -200,9 +200,8 @@ async function reviewTurn() {
   /** @type {{ verdicts: Verdict[], whyNot: string }} */
   const { verdicts, whyNot } = await askAboutText("review", { line: cursorLine() }).then(finished).catch((error) => ({ verdicts: [], whyNot: why(error) }));
   if (asked !== shownTable) return;
-  one("#verdicts", HTMLElement).replaceChildren(...verdicts.map(({ decision, heading, cost, table }) => element("p", { class: "remark verdict" },
-    element("code", {}, decision.played), " ", element("b", {}, heading), " ",
-    table && [element("code", {}, decision.plan), ` is better by ${cost}. `], decision.reason,
+  one("#verdicts", HTMLElement).replaceChildren(...verdicts.map(({ heading, words, table }) => element("p", { class: "remark verdict" },
+    element("b", {}, heading), " ", words,
     table && element("button", { type: "button", click: () => suppose(table) }, "Show it on the table"))), whyNot && element("p", { class: "remark" }, whyNot));
 }
 

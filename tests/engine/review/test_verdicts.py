@@ -1,5 +1,6 @@
 """What the review says, of positions where a card player would be in no doubt."""
 
+import re
 from collections import Counter
 from random import Random
 
@@ -13,10 +14,10 @@ from engine import parse, replay
 from engine.analysis.chances import chances_from
 from engine.analysis.samples import shipped_sample
 from engine.cards import CARD_NAMES
-from engine.notation.actions import read_actions
 from engine.notation.statements import Field
 from engine.players.simulation import NAMES, play_hand, write_game
 from engine.review.game import gathered, parts_of, review_parts
+from engine.review.results import moves_in
 from engine.review.rollouts import BY_SEAT, OUT
 from engine.review.stakes import Stakes, points_scale
 from engine.rules import BUILT_IN, with_option
@@ -56,7 +57,7 @@ def test_holding_aces_against_one_card_is_a_blunder_and_it_says_why():
     assert (decision.line, decision.grade, decision.kind, decision.played) == (12, "blunder", "play", "discard QD")
     assert decision.best.startswith("meld A") and 0 < decision.error < decision.loss / 10
     assert "June had one card left, and goes out before Dad’s next turn about" in decision.reason
-    assert "the A♠ A♥ A♦ then go to June" in decision.reason
+    assert "Then the A♠ A♥ A♦ go to June" in decision.reason
     assert list(found.players) == ["Dad"]
 
 
@@ -75,8 +76,20 @@ def test_near_the_end_it_goes_by_the_chance_of_winning():
     text += "Resume\nSpread: Dad 9C 10C JC\nPile: 2D\n"
     text += "Mom: holds 5H 6H 7H\nDad: holds 1 card\nMom: draw KD, discard KD\n"
     near, far = (review(text.format(total)).decisions[-1] for total in (480, -400))
-    assert (near.unit, near.grade, near.best) == ("chance", "blunder", "meld 5H 6H 7H, discard KD")
-    assert "win the game about 100 times in 100 after going out" in near.reason and far.unit == "points"
+    assert (near.unit, near.grade, near.best) == ("chance", "blunder", "meld 5H 6H 7H, discard KD, out")
+    assert near.reason == "Going out wins Mom the game." and far.unit == "points"
+
+
+def test_going_out_is_not_best_if_it_loses_the_game_and_is_missed_if_it_wins():
+    text = "Rules: hillbilly\nPlayers: Mom, Dad\nTotal: Mom 4700, Dad 4500\nHand 12\nWild: 7\nResume\nPile: 3H\n"
+    text += "Spread: Mom AH AD AS\nMom: holds 2 cards\nDad: holds 9D 9S 9H\nDad: draw 2S, meld 9D 9S 9H, discard 2S\n"
+    assert re.match("The game looks lost either way|Going out loses the game", review(text).decisions[-1].reason)
+    slim = review(text.replace("4500", "4900").replace("2 cards", "1 card").replace("4700", "4790")).decisions[-1]
+    assert slim.unit == "chance" and slim.loss > 0 and "out" not in slim.best
+    text = "Rules: dirty-dora\nPlayers: Mom, Dad\nTotal: Mom 300, Dad 470\nHand 7\nResume\nSpread: Dad 5H 6H 7H\n"
+    text += "Pile: 2C\nMom: holds 5 cards\nDad: holds 8H 3C\nDad: draw 9H, lay 8H, discard 3C\n"
+    missed = review(text).decisions[-1]
+    assert missed.grade in ("mistake", "blunder") and missed.reason == "Going out wins Dad the game."
 
 
 def test_a_thrown_joker_is_a_mistake_or_worse():
@@ -106,7 +119,7 @@ def test_hiding_the_others_cards_changes_no_verdict_and_each_best_is_legal(name,
     for decision in whole.decisions:
         hand = game.hands[decision.hand - 1]
         position = hand.moves[decision.moves[0] - 1].position if decision.moves[0] else hand.opening
-        for move in read_actions("", decision.plan).moves:
+        for move in moves_in(decision.plan):
             position = play(position, move)
         assert decision.reason and decision.loss >= 0
         assert not decision.is_faulted or decision.loss > 2 * decision.error
@@ -145,11 +158,16 @@ def test_it_says_what_it_cannot_review():
     text = HOLDS_ACES + "June: draw, discard ?\nDad: draw 2C, meld AS AH AD, discard 4C\nGap\nJune: draw, discard 5S\n"
     found = review(text + "Hand 2\nScore: 5 10\n")
     assert [decision.line for decision in found.decisions] == [12, 12, 14] and found.left_out == [
-        "Not reviewed: 1 turn of June's, because not all of June's cards are known (hand 1).",
+        "Not reviewed: 1 turn of June's, because not all of June's cards are known, with their suits (hand 1).",
         "Not reviewed: hands that are not written turn by turn (hand 2).",
         "Not reviewed: turns that were only heard, with no whole table to go by (hand 1).",
         "Cards in the pile that the record does not name were dealt at random (hand 1).",
     ]
+
+
+def test_a_play_whose_cards_are_left_open_has_only_its_take_graded():
+    found = review(DANGER.format("", "6S", "6C 6D 6H 2S JD", "take, meld 6? 6? 6?, discard 2S"))
+    assert [decision.kind for decision in found.decisions] == ["draw"] and "just which cards" in found.left_out[0]
 
 
 def test_the_luck_of_a_draw_is_what_the_card_was_worth():
