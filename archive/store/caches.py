@@ -14,6 +14,7 @@ from typing import Any
 from archive.errors import ArchiveError
 from archive.store.files import write_whole
 from archive.store.resources import program_stamp
+from engine.cards import card_with
 
 
 class _PlainDataOnly(pickle.Unpickler):
@@ -22,6 +23,8 @@ class _PlainDataOnly(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module.split(".")[0] in ("archive", "engine") and "." not in name:
             found = super().find_class(module, name)
+            if found is card_with:
+                return found
             if isinstance(found, type) and (issubclass(found, tuple | enum.Enum) or dataclasses.is_dataclass(found)):
                 return found
         raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
@@ -46,7 +49,7 @@ def recall(path: Path, edition: str = "") -> Any:
 
 
 def remember(path: Path, value: object, edition: str = "") -> None:
-    """Keeps built-in values, and this project's named tuples and dataclasses. Failing to is no error.
+    """Keeps built-in values, and this project's cards, named tuples and dataclasses. Failing to is no error.
 
     With an `edition`, built-in values outlive this version of the program, for as long as the edition stays the same.
     """
