@@ -34,7 +34,7 @@ def test_equal_house_rules_are_one_page_and_version_1s_address_leads_to_it(page,
 def test_an_archive_with_no_games_offers_its_rules_and_pad(page, visit, write):
     write("rummy.toml", 'default-rules = "dirty-dora"')
     visit("index.html")
-    page.get_by_role("link", name="the rules, and a score pad").click()
+    page.get_by_role("link", name="the rules, with a pad to print").click()
     page.get_by_role("link", name="Dirty Dora").click()
     page.get_by_role("link", name="A blank score pad").click()
     expect(page.locator(".blank-pad h1")).to_have_text("Dirty Dora")

@@ -65,11 +65,12 @@ def test_a_folder_that_is_someone_elses_is_refused(home, write, rummy):
 
 
 def test_only_its_own_stale_files_are_removed(home, write, rummy):
-    record = write("game.rummy", GAME)
+    record = write("game.rummy", GAME.replace("Christmas", "Lammas"))
     rummy("build")
+    assert b"Lammas" in published_bytes(home / "site")
     write("site/CNAME", "ours.example"), record.unlink()
     rummy("build")
-    assert b"Christmas" not in published_bytes(home / "site") and page(home, "CNAME") == "ours.example"
+    assert b"Lammas" not in published_bytes(home / "site") and page(home, "CNAME") == "ours.example"
 
 
 CHANGES = {
@@ -120,7 +121,9 @@ def test_search_engines_are_asked_to_keep_out_unless_the_settings_say_so(home, w
     for settings, kept_out in (("", True), ("search-engines = true", False)):
         write("rummy.toml", settings)
         rummy("build")
-        assert {"noindex" in path.read_text("utf-8") for path in home.glob("site/**/*.html")} == {kept_out}
+        pages = set(home.glob("site/**/*.html")) - {home / "site/pad/index.html"}
+        assert {"noindex" in path.read_text("utf-8") for path in pages} == {kept_out}
+        assert "noindex" in page(home, "pad/index.html")
 
 
 def test_no_page_grows_with_the_archive(home, write, rummy):
