@@ -14,7 +14,7 @@ from typing import Any
 from archive.errors import ArchiveError
 from archive.store.files import write_whole
 from archive.store.resources import program_stamp
-from engine.cards import card_with
+from engine.cards import Card, card_with
 
 
 class _PlainDataOnly(pickle.Unpickler):
@@ -23,7 +23,7 @@ class _PlainDataOnly(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module.split(".")[0] in ("archive", "engine") and "." not in name:
             found = super().find_class(module, name)
-            if found is card_with:
+            if found is card_with or isinstance(found, Card):
                 return found
             if isinstance(found, type) and (issubclass(found, tuple | enum.Enum) or dataclasses.is_dataclass(found)):
                 return found
