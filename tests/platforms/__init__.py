@@ -1,0 +1,1 @@
+"""Tests on other browsers, Windows Python and fresh installs. They run only when named: `make test-platforms`."""
