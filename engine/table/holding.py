@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from engine.cards import Card, card_with, faces_of
+from engine.cards import UNKNOWN, Card, card_with, faces_of
+
+# No hand that people play comes near this. Past it the work for each further discard would grow without end.
+MOST_DEBTS = 100
 
 
 def pair_up(wants: Sequence[int]) -> list[int] | None:
@@ -61,22 +64,25 @@ class Holding(NamedTuple):
             at = cards.index(match)
             left = card if match is card else match.narrowed(card.faces)
             return Holding(cards[:at] + cards[at + 1 :], self.doubtful, self.debts), left
-        if not card.known:
+        if not card.known and card.faces & ~faces_of(cards):
             faces = card.faces & faces_of((*cards, *self.unspent()))
             if not faces:
                 return None
             card = card.narrowed(faces)
         doubtful = self.doubtful + cards
-        debts = (*self.debts, Debt(card, len(doubtful), _payers(doubtful, card), slot))
-        return (Holding((), doubtful, debts), card) if _payable(debts) else None
+        payers = _payers(doubtful, card)
+        debts = (*self.debts, Debt(card, len(doubtful), payers, slot))
+        # A card that has come in since the last debt is wanted by no other.
+        return (Holding((), doubtful, debts), card) if payers >> len(self.doubtful) or _payable(debts) else None
 
     def without_known(self, cards: Iterable[Card]) -> Holding | None:
-        """The hand after cards leave it that it was known to have. None if any of them is less plain than that."""
+        """The hand after known cards leave it, if it is plain which of those held each was."""
         left = list(self.cards)
         for card in cards:
-            if not card.known or card not in left:
+            match = card if card in left else None if self.debts else _best_match(left, card)
+            if not match or not card.known:
                 return None
-            left.remove(card)
+            left.remove(match)
         return Holding(tuple(left), self.doubtful, self.debts)
 
     def with_discard_named(self, slot: int, card: Card) -> Holding | None:
@@ -89,6 +95,8 @@ class Holding(NamedTuple):
 
     def with_pile_lifted(self, slot: int) -> Holding:
         """The hand once the pile from `slot` up has gone elsewhere, so that its discards there cannot be named."""
+        if len(self.debts) > MOST_DEBTS:
+            return Holding(self.visible())  # This forgets something, so it errs only toward accepting.
         return self._replace(
             debts=tuple(d._replace(slot=None) if d.slot is not None and d.slot >= slot else d for d in self.debts)
         )
@@ -135,9 +143,12 @@ class Holding(NamedTuple):
 
 def _best_match(cards: Iterable[Card], card: Card) -> Card | None:
     """The held card that may be spent as `card` without closing any possibility, if there is one."""
-    matches = {held for held in cards if held.faces & card.faces}
+    kinds = set(cards)
+    if len(kinds) == 1 and UNKNOWN in kinds:
+        return UNKNOWN
+    matches = [held for held in kinds if held.faces & card.faces]
     if len(matches) == 1:
-        return matches.pop()
+        return matches[0]
     if matches and card.known:
         # The best-known match, so long as each of the others could have been whatever it could.
         best = min(matches, key=lambda held: held.faces.bit_count())
