@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from engine.cards import JOKER, RANK_FACES, UNKNOWN, Card, card_of, card_with, faces_of, rank_plural
@@ -62,14 +63,13 @@ class _DealReader:
         try:
             return self._read()
         except Broken as broken:
-            unknown = [seat for seat in range(self.players) if self._size(seat) is None]
+            unknown = [seat for seat in range(self.players) if self._size(self._dealt(seat)) is None]
             return DealRead(missing="a face-up card" if unknown else "", problems=self.notes, failure=broken.failure)
 
     def _dealt(self, seat: int) -> Dealt:
         return self.facts.dealt[seat].value if seat in self.facts.dealt else Dealt(self.facts.seats[seat], (), ())
 
-    def _size(self, seat: int) -> int | None:
-        dealt = self._dealt(seat)
+    def _size(self, dealt: Dealt) -> int | None:
         size = hand_size(self.rules, self.players, dealt.cards[0] if dealt.cards else UNKNOWN)
         return len(dealt.cards) if size is None and dealt.is_count else size
 
@@ -97,7 +97,7 @@ class _DealReader:
         player, dealt = self.facts.seats[seat], self._dealt(seat)
         cards, after = list(dealt.cards), list(dealt.after_dots or ())
         finds_wild = seat == self.first and self.rules.wild == "dealt"
-        size = self._size(seat)
+        size = self._size(dealt)
         if dealt.is_count and self.rules.deal == "turn-up":
             cards[0] = self._face_up(seat, len(cards), finds_wild)
         if size is None:
@@ -126,16 +126,15 @@ class _DealReader:
         return card_with(faces_of(ranks)) if ranks else UNKNOWN
 
     def _fault(self, cards: list[Card], size: int, finds_wild: bool) -> str:
+        if len(cards) == size and not finds_wild:
+            return ""
         due = f"{size} cards" + (f" with the {cards[0]} face up" if self.rules.deal == "turn-up" else "")
-        if len(cards) < size or (len(cards) > size and not finds_wild):
+        if len(cards) < size or not finds_wild:
             return f"should be dealt {due}, not {len(cards)}"
-        if finds_wild:
-            if stop := next((card for card in cards[size - 1 : -1] if not card.faces & DEAL_ON_FACES), None):
-                return (
-                    f"should be dealt {due}, and more only while an ace or a joker turns up, so none after the {stop}"
-                )
-            if not cards[-1].faces & ~DEAL_ON_FACES:
-                return f"turns up the {cards[-1]}, which cannot be the wild rank, so should be dealt another card"
+        if stop := next((card for card in cards[size - 1 : -1] if not card.faces & DEAL_ON_FACES), None):
+            return f"should be dealt {due}, and more only while an ace or a joker turns up, so none after the {stop}"
+        if not cards[-1].faces & ~DEAL_ON_FACES:
+            return f"turns up the {cards[-1]}, which cannot be the wild rank, so should be dealt another card"
         return ""
 
     def _wild(self) -> tuple[int | None, bool]:
@@ -205,10 +204,11 @@ class _DealReader:
 
 
 def _plainly_fits_the_pack(dealt: Position) -> bool:
-    named = Counter([card for cards in (dealt.pile, *(hand.cards for hand in dealt.hands)) for card in cards])
-    del named[UNKNOWN]
-    pack = dealt.pack
-    return dealt.stock >= 0 and all(card.known and count <= pack.copies(card) for card, count in named.items())
+    named, pack = Counter(chain(dealt.pile, *[hand.cards for hand in dealt.hands])), dealt.pack
+    named.pop(UNKNOWN, 0)
+    if dealt.stock < 0 or named.pop(JOKER, 0) > pack.jokers:
+        return False
+    return named.keys() <= pack.values.keys() and max(named.values(), default=0) <= pack.decks
 
 
 def _wilds(rank: int | None) -> str:

@@ -66,6 +66,8 @@ class Ending:
             if written.exact is not None or (said.line.sic and _table_fault(said.value, position, seat)):
                 table = written
         seats = caught_seats(pack.rules, seat, position.out, len(position.players))
+        if not self.facts.caught:
+            return hand_score(pack.rules, table, count.caught(seats), is_out=seat == position.out)
         as_written = {
             other: tally for other in seats if (tally := self._caught_as_written(position, other)) is not None
         }
@@ -89,15 +91,13 @@ class Ending:
             for seat, (line, figure) in self.facts.scores.items()
             if line is step.line and figure is not None and not possible[seat].allows(figure)
         }
+        if not wrong:
+            return [position]
         faults = (
             f"{player} {'scored' if len(right) == 1 else 'could have scored'} {possible[seat]}, not {figure}"
             for seat, (player, figure, right) in wrong.items()
         )
-        fault = (
-            Illegal(Code.WRONG_SCORE, f"by the cards, {listed(faults)}", disputes=tuple(wrong.values()))
-            if wrong
-            else None
-        )
+        fault = Illegal(Code.WRONG_SCORE, f"by the cards, {listed(faults)}", disputes=tuple(wrong.values()))
         return _judged(step, position, fault)
 
     def _steer_by_totals(self, step: Step, position: Position) -> list[Position]:

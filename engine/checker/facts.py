@@ -110,16 +110,16 @@ def facts_of(hand: HandRecord) -> Facts:
                     facts.has_words = True
                 if type(last := says.moves[-1]) is EndTurn and last.claim == "out":
                     facts.is_called_out = True
+            elif isinstance(says, (Dealt, Dealer, Upcard, Wild)):
+                _note_deal(facts, line, says)
             elif isinstance(says, Unreadable):
                 facts.unreadable = True
                 break
             elif says is GAP or says is RESUME:
                 facts.passages.append(passage := Passage(line))
-            elif isinstance(says, Dealer | Wild | Upcard | Dealt):
-                _note_deal(facts, line, says)
-            elif isinstance(says, Held | SpreadSeen | PileSeen):
+            elif isinstance(says, (Held, SpreadSeen, PileSeen)):
                 _note_seen(passage, line, says)
-            elif isinstance(says, Counted | Out) or (isinstance(says, Figures) and says.key != "Adjust"):
+            elif isinstance(says, (Counted, Out)) or (isinstance(says, Figures) and says.key != "Adjust"):
                 facts.result = facts.result or line
                 _note_result(facts, line, says)
             passage.lines.append(line)
@@ -159,16 +159,15 @@ def _once(earlier: Said[T] | None, said: Said[T], code: Code, what: str, *disput
 
 
 def _note_deal(facts: Facts, line: Line, says: Dealer | Wild | Upcard | Dealt) -> None:
-    match says:
-        case Dealer(player):
-            facts.dealer = _once(facts.dealer, Said(line, facts.seats.index(player)), Code.WRONG_DEALER, "the dealer")
-        case Wild(rank):
-            facts.wild = _once(facts.wild, Said(line, rank), Code.BAD_DEAL, "the wild rank")
-        case Upcard(card):
-            facts.upcard = _once(facts.upcard, Said(line, card), Code.BAD_DEAL, "the upcard")
-        case Dealt(player):
-            seat = facts.seats.index(player)
-            facts.dealt[seat] = _once(facts.dealt.get(seat), Said(line, says), Code.BAD_DEAL, f"{player}'s deal")
+    if isinstance(says, Dealt):
+        seat = facts.seats.index(says.player)
+        facts.dealt[seat] = _once(facts.dealt.get(seat), Said(line, says), Code.BAD_DEAL, f"{says.player}'s deal")
+    elif isinstance(says, Dealer):
+        facts.dealer = _once(facts.dealer, Said(line, facts.seats.index(says.player)), Code.WRONG_DEALER, "the dealer")
+    elif isinstance(says, Upcard):
+        facts.upcard = _once(facts.upcard, Said(line, says.card), Code.BAD_DEAL, "the upcard")
+    else:
+        facts.wild = _once(facts.wild, Said(line, says.rank), Code.BAD_DEAL, "the wild rank")
 
 
 def _note_result(facts: Facts, line: Line, says: Counted | Out | Figures) -> None:
@@ -189,7 +188,7 @@ def _note_result(facts: Facts, line: Line, says: Counted | Out | Figures) -> Non
         case Figures("Score", figures):
             for player, figure in figures:
                 seat = facts.seats.index(player)
-                said, disputes = Said(line, figure), [] if figure is None else [Dispute(player, figure)]
-                facts.scores[seat] = _once(
-                    facts.scores.get(seat), said, Code.WRONG_SCORE, f"{player}'s score", *disputes
-                )
+                if earlier := facts.scores.get(seat):
+                    disputes = [] if figure is None else [Dispute(player, figure)]
+                    _once(earlier, Said(line, figure), Code.WRONG_SCORE, f"{player}'s score", *disputes)
+                facts.scores[seat] = Said(line, figure)

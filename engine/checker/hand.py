@@ -215,7 +215,8 @@ def _deal(facts: Facts, start: _Start, setting: Setting) -> tuple[_Start, DealRe
 
 def _by_totals(hand: HandRecord, facts: Facts, setting: Setting) -> dict[int, Said[int]]:
     """Return the scores that only a `Total:` gives."""
-    implied, on_paper = setting.ledger.implied_scores(hand), facts.figures
+    implied = setting.ledger.implied_scores(hand)
+    on_paper = facts.figures if implied else {}
     return {
         seat: implied[player]
         for seat, player in enumerate(hand.seats)

@@ -34,9 +34,10 @@ class Ledger:
 
     def implied_scores(self, hand: HandRecord) -> dict[str, Said[int]]:
         """Each score that follows from a hand's first `Total:` for that player, by difference."""
-        before = self.certain(hand.seats)
+        paper = _paper(hand.lines)
+        before = self.certain(hand.seats) if paper else {}
         implied: dict[str, Said[int]] = {}
-        for line, says in _paper(hand.lines):
+        for line, says in paper:
             for player, figure in says.figures:
                 total = before.get(player)
                 if total is not None and figure is not None:
@@ -48,7 +49,7 @@ class Ledger:
 
     def carry_forward(self, lines: list[Line], seats: Iterable[str], *, from_zero: bool) -> list[Problem]:
         """Reads what comes before the first hand. Anyone who is not in `seats` joins later, on 0."""
-        paper = list(_paper(lines))
+        paper = _paper(lines)
         if not from_zero or any(says.key == "Total" for _, says in paper) or _has_unreadable_figures(lines):
             self.totals |= dict.fromkeys(seats)
         problems: list[Problem] = []
@@ -144,8 +145,8 @@ class Booked(NamedTuple):
     failure: Failure | None
 
 
-def _paper(lines: list[Line]) -> Iterable[tuple[Line, Figures]]:
-    return ((line, line.says) for line in lines if isinstance(line.says, Figures) and line.says.key != "Score")
+def _paper(lines: list[Line]) -> list[tuple[Line, Figures]]:
+    return [(line, says) for line in lines if type(says := line.says) is Figures and says.key != "Score"]
 
 
 def _has_unreadable_figures(lines: list[Line]) -> bool:

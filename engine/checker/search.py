@@ -92,7 +92,8 @@ def _within_turn(step: Step, position: Position) -> list[Position]:
 
 
 def _start_turn(step: Step, position: Position) -> list[Position]:
-    return _within_turn(step, turn_of(position, step.seat, step.line.sic))
+    assert step.move
+    return outcomes(turn_of(position, step.seat, step.line.sic), step.move, step.line.sic)
 
 
 def _draw_again(step: Step, position: Position) -> list[Position]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from engine.cards import (
     CARD_NAMES,
@@ -71,7 +71,8 @@ _VERB = re.compile(
 _NUMBER_WORDS = {"no": 0, "one": 1} | {name: rank for name, rank in RANK_NAMES.items() if 2 <= rank <= 10 and name[2:]}
 _MOST_CARDS = 250  # more than any pack
 _COUNTING_VERBS = frozenset({"table", "caught", "out"})
-_BARE_CARDS = {card.code: Named(card) for card in (*DECK, JOKER, UNKNOWN, *map(card_of, RANKS))}
+_PLAIN_CARDS = re.compile(r"([0-9A-Z?][0-9A-Z?= ]*?)(?: on spread ([1-9][0-9]?))?")
+_CODES = {card.code: card for card in (*DECK, JOKER, UNKNOWN, *map(card_of, RANKS))}
 
 
 class Word(NamedTuple):
@@ -262,26 +263,40 @@ def plainly_written(player: str, text: str) -> Turn | Dealt | None:
     """A short cut for most lines: a list of short card names, or one action between each pair of commas."""
     if "as" in text:
         return None
-    if text.startswith("dealt "):
-        before, dots, after = text[6:].lower().partition("...")
-        cards, last = (cast("tuple[Card, ...]", tuple(map(CARD_NAMES.get, part.split()))) for part in (before, after))
-        return Dealt(player, cards, last if dots else None) if cards and all(cards + last) else None
-    moves = tuple(map(_lone_move, text.split(", ")))
-    is_turn = all(moves) and not isinstance(moves[0], EndTurn)
-    return Turn(player, cast("tuple[Move, ...]", moves)) if is_turn else None
+    try:
+        if text.startswith("dealt "):
+            before, dots, after = text[6:].partition("...")
+            return Dealt(player, cards, _coded(after) if dots else None) if (cards := _coded(before)) else None
+        moves = tuple(map(_lone_move, text.split(", ")))
+    except (KeyError, Misread):
+        return None
+    return None if type(moves[0]) is EndTurn else Turn(player, moves)
 
 
-@lru_cache(maxsize=16384)
-def _lone_move(text: str) -> Move | None:
+def _coded(text: str) -> tuple[Card, ...]:
+    return tuple([_CODES[code] for code in text.split()])
+
+
+@lru_cache(maxsize=4096)
+def _lone_move(text: str) -> Move:
     verb, _, rest = text.partition(" ")
     if verb not in _SPELLINGS or verb == "rummy":
-        return None
-    if verb == "meld" and (cards := tuple(map(_BARE_CARDS.get, rest.split()))) and all(cards):
-        return Meld(cast("tuple[Named, ...]", cards))
-    try:
-        return _move(verb, rest, as_is_ace=False)
-    except Misread:
-        return None
+        raise Misread("this is not one plain action")
+    if plain := _PLAIN_CARDS.fullmatch(rest):
+        cards, spread = plain.groups()
+        if verb == "lay":
+            return Lay(tuple(map(_lone_card, cards.split())), int(spread) if spread else None)
+        if verb == "meld" and not spread:
+            return Meld(tuple(map(_lone_card, cards.split())))
+        if verb == "take" and not spread and "=" not in cards:
+            return Take(_coded(cards))
+    return _move(verb, rest, as_is_ace=False)
+
+
+@lru_cache(maxsize=1024)
+def _lone_card(text: str) -> Named:
+    code, equals, part = text.partition("=")
+    return Named(_CODES[code], _read_part(Word(part, 0)) if equals else None)
 
 
 @lru_cache(maxsize=16384)

@@ -54,6 +54,7 @@ _AFTER_NAME = re.compile(
     rf"\.? *(?:[:=] *|- +)?((?:{_ROUGHLY})?(?:minus (?=[0-9]))?(?:{_FIGURE}){_OR_SO}?|(?<= )(?:{'|'.join(_NO_POINTS)}))"
     r"(?: *(?:points?|pts)\b)?(?: *[,;] *| +|$)(?:and )?"
 )
+_VAGUE = re.compile(f"{_ROUGHLY}|{_OR_SO}")
 _BARE = re.compile(_FIGURE)
 _BARE_SEPARATOR = re.compile(r" - |[ ;/|]|,(?![0-9])")
 
@@ -243,8 +244,9 @@ def read_figures(key: FigureKey, text: str, players: Mapping[str, str], seats: S
     for name, figure in written:
         if signed and not figure.startswith(("+", "-", "minus")):
             raise Misread(f"an adjustment needs a sign that touches its digits, as in {name} -100 or {name} +100")
-    vague = f"{_ROUGHLY}|{_OR_SO}"
-    rough = {name: _figure(re.sub(vague, "", figure)) for name, figure in written if re.search(vague, figure)}
+    if all(figure.isdigit() for _, figure in written):
+        return Figures(key, tuple([(name, int(figure)) for name, figure in written]))
+    rough = {name: _figure(_VAGUE.sub("", figure)) for name, figure in written if _VAGUE.search(figure)}
     figures = tuple((name, None if name in rough else _figure(figure)) for name, figure in written)
     return Figures(key, figures, tuple((name, figure) for name, figure in rough.items() if figure is not None))
 
@@ -257,7 +259,8 @@ def _named(text: str, typed: str, players: Mapping[str, str]) -> list[tuple[str,
     figures: dict[str, str] = {}
     at = 0
     while at < len(text):
-        names = sorted((name for name in players if text.startswith(name, at)), key=len, reverse=True)
+        names = [name for name in players if text.startswith(name, at)]
+        names.sort(key=len, reverse=True)
         for name in names:
             end = at + len(name)
             if not text[end - 1 : end + 1].isdigit() and (figure := _AFTER_NAME.match(text, end)):

@@ -64,7 +64,8 @@ _PRIVACY_MARKS = ("private", "public")  # The first wins.
 _MARKED_NAMES = ("(private)", "(public)", "[private]", "[public]")
 _SPEECH = re.compile(r"""(?:"(.*)"|'(.*)')[ .,]*""")
 _SAYS = re.compile(r'(?:says|said|asks|asked),? +(?=")', re.IGNORECASE)
-_NOTHING_BUT_PLAY = re.compile("[A-Za-z0-9 ,.=?]+")
+# A value with no time, mark, remark or quotation to be parted from it.
+_BARE_VALUE = re.compile("[A-Za-z0-9 ,.=?+-]*[A-Za-z0-9.?]")
 _MARKS: dict[str, Statement] = {"gap": GAP, "bleep": BLEEP, "private": Private(""), "(private)": Private("")}
 _WHOLE_LINES = {"hand": "Hand 2", "gap": "Gap", "bleep": "@14:02-14:03 Bleep", "skip": "@14:02-14:20 Skip"}
 _LATER_READERS: dict[str, Callable[[str], Statement]] = {
@@ -73,6 +74,7 @@ _LATER_READERS: dict[str, Callable[[str], Statement]] = {
 _FIGURE_KEYS: dict[str, FigureKey] = {
     "score": "Score", "scores": "Score", "total": "Total", "totals": "Total", "adjust": "Adjust",
 }  # fmt: skip
+_KEYS_OF_EVERY_HAND = ("dealer", "wild", "upcard", "score", "total")
 _TIME_STARTS = frozenset("[(0123456789")
 _WILDS_NAMED = re.compile(
     r"(?:the )?(?:(\S+) (?:are|is|were|was) wild|(\S+) wild"
@@ -144,8 +146,9 @@ class LineReader:
         self.players: dict[str, str] = {}
         for name in players:
             self.players.setdefault(fold(name), name)
-        # Those whose lines may take the short cut in `read`. A hidden name needs its brackets checked.
+        # Those whose lines may be read at a glance. A hidden name needs its brackets checked.
         self._names = {name for name in self.players.values() if "[[" not in name and "]]" not in name}
+        self._keys = {KEYS[key]: key for key in _KEYS_OF_EVERY_HAND if key not in self.players}
         # A name such as `Joe (Private)` would lose its end wherever it ends a line.
         self.reads_marks = not any(name.endswith(_MARKED_NAMES) for name in self.players)
         # Who bare figures belong to. None once the seats have changed.
@@ -157,9 +160,10 @@ class LineReader:
 
     def read(self, number: int, text: str, *, title_allowed: bool = False) -> Line:
         """Never fails: a line that cannot be read says `Unreadable`."""
-        name, _, rest = text.partition(": ")
-        if name in self._names and _NOTHING_BUT_PLAY.fullmatch(rest) and (play := plainly_written(name, rest)):
-            return Line(number, text, play)
+        if not text:
+            return Line(number, text)
+        if says := self._at_a_glance(text):
+            return Line(number, text, says)
         layout = None
         try:
             layout = layout_of(text, marks=self.reads_marks)
@@ -168,6 +172,16 @@ class LineReader:
             problem = Problem(misread.code, number, misread.message, column=misread.at + 1, width=misread.width)
             return Line(number, text, Unreadable(problem, misread.guesses), layout.time if layout else None)
         return Line(number, text, says, layout.time, layout.sic, text[layout.remark :].rstrip(), layout.mark)
+
+    def _at_a_glance(self, text: str) -> Statement | None:
+        """A short cut for most lines: those that are spelled as `fmt` would, with nothing around them."""
+        key, _, value = text.partition(": ")
+        if key in self._names and _BARE_VALUE.fullmatch(value):
+            return plainly_written(key, value)
+        if key in self._keys and _BARE_VALUE.fullmatch(value):
+            with suppress(Misread):
+                return self._after_key(self._keys[key], value, value)
+        return None
 
     def _statement(self, text: str, layout: Layout, title_allowed: bool) -> Statement | None:
         line, time, start, key, value, end, sic, _, _ = layout

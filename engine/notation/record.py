@@ -50,13 +50,14 @@ from engine.wording import ordinal
 NOTATION_VERSION = 1
 MOST_BYTES = 5_000_000
 MOST_HANDS = 10_000
+MOST_LINES = 500_000
 LONGEST_LINE = 10_000
 # Past this many unreadable lines the file is plainly not a record, and listing the rest would help nobody.
 MOST_UNREADABLE = 200
 
 # A comma ends a house rule, unless it groups the thousands of a number.
 _BETWEEN_HOUSE_RULES = re.compile(r";|,(?![0-9]{3}\b)")
-_PLAYERS_KEY = re.compile("players", re.IGNORECASE)
+_IN_A_HAND = Turn | Dealt | Held | Counted | Out | Dealer | Wild | Upcard | SpreadSeen | PileSeen
 
 
 class NumberedTurn(NamedTuple):
@@ -197,8 +198,9 @@ def refused(code: Code, message: str, line: int = 1) -> Record:
     return Record(problems=[Problem(code, line, message)])
 
 
-def split_lines(text: str) -> list[str]:
-    lines = LINE_END.split(text.removeprefix("\ufeff"))
+def split_lines(text: str, most: int = 0) -> list[str]:
+    """Return a text's lines. All that is past the `most` is left as one more."""
+    lines = LINE_END.split(text.removeprefix("\ufeff"), most)
     return lines if lines[-1] else lines[:-1]
 
 
@@ -209,7 +211,9 @@ def parse(text: str, *, earlier: Record | None = None) -> Record:
     """
     if len(text) > MOST_BYTES:
         return refused(Code.TOO_LARGE, f"a record can be at most {MOST_BYTES // 1_000_000} MB")
-    texts = split_lines(text)
+    texts = split_lines(text, MOST_LINES)
+    if len(texts) > MOST_LINES:
+        return refused(Code.TOO_LARGE, f"a record can have at most {MOST_LINES:,} lines, counting the blank ones")
     for number, line in enumerate(texts, 1):
         if len(line) > LONGEST_LINE:
             return refused(Code.TOO_LARGE, f"a line can be at most {LONGEST_LINE:,} characters long", number)
@@ -219,15 +223,14 @@ def parse(text: str, *, earlier: Record | None = None) -> Record:
 def belongs_to_a_hand(says: Statement | None) -> bool:
     if isinstance(says, Figures):
         return says.key == "Score"
-    kinds = Turn | Dealt | Held | Counted | Out | Dealer | Wild | Upcard | SpreadSeen | PileSeen
-    return isinstance(says, kinds) or says is GAP or says is RESUME
+    return isinstance(says, _IN_A_HAND) or says is GAP or says is RESUME
 
 
 def players_in(texts: Sequence[str]) -> list[str] | None:
     """Everyone in any `Players:` line. None if one cannot be read, so that its names cause no further errors."""
     names: list[str] = []
     reader = LineReader()
-    for text in filter(_PLAYERS_KEY.search, texts):
+    for text in [text for text in texts if "players" in text.casefold()]:
         line = reader.read(0, text)
         says = line.says
         if line.mark and isinstance(says, Players) and _is_called_so(f"{says.names[-1]} ({line.mark})", texts):
@@ -300,7 +303,7 @@ class _Gatherer:
 
     def _place(self, line: Line) -> Line:
         record, says = self.record, line.says
-        if type(says) is Turn and record.hands and not self.closed_by and not line.time:  # As most lines are.
+        if type(says) in (Turn, Dealt) and record.hands and not self.closed_by and not line.time:  # As most lines are.
             self.play_has_begun = True
             record.hands[-1].lines.append(line)
             return line
@@ -413,9 +416,9 @@ def _read_header(record: Record) -> Header:
     found: dict[str, tuple[Line, str]] = {}
     title, sources, house, extents = "", [], [], set()
     for line in record.lines:
+        if type(line.says) not in (TitleLine, Publish, Field):
+            continue
         match line.says:
-            case Turn() | None:
-                pass
             case TitleLine(text):
                 title = text
             case Publish(extent):

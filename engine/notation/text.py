@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+LINE_END = re.compile("\n|\r\n|\r\r\n|\r|\x85|\u2028|\u2029")
 
 # One character for one, so that a column in the plain text is the same column in the file.
 _PLAIN = str.maketrans(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, islice
 from typing import Any
 
@@ -113,6 +113,10 @@ def hand_over(position: Position) -> Illegal:
     return Illegal(Code.HAND_OVER, f"the hand is over: {position.player} has gone out")
 
 
+def _out_of_phase(position: Position, why: str) -> Illegal:
+    return hand_over(position) if position.phase is Phase.OVER else Illegal(Code.BAD_TURN, f"{position.player} {why}")
+
+
 def turn_of(position: Position, seat: int, sic: bool = False) -> Position:
     """The position in which `seat` starts a turn."""
     if position.phase is Phase.OVER:
@@ -126,10 +130,8 @@ def turn_of(position: Position, seat: int, sic: bool = False) -> Position:
 
 
 def _after_starting(position: Position) -> Position:
-    if position.phase is Phase.OVER:
-        raise hand_over(position)
-    if position.phase is Phase.PLAY:
-        raise Illegal(Code.BAD_TURN, f"{position.player} has already drawn in this turn, and has not discarded")
+    if position.phase is not Phase.DRAW:
+        raise _out_of_phase(position, "has already drawn in this turn, and has not discarded")
     after = position.copy()
     after.phase = Phase.PLAY
     after.floating = not position.hand.size
@@ -155,10 +157,8 @@ def _check_first_spread(position: Position, sic: bool) -> None:
 
 def having_drawn(position: Position) -> Position:
     """A copy to play or discard from, which is only allowed after the draw."""
-    if position.phase is Phase.OVER:
-        raise hand_over(position)
-    if position.phase is Phase.DRAW:
-        raise Illegal(Code.BAD_TURN, f"{position.player} has to start the turn with a draw or a take")
+    if position.phase is not Phase.PLAY:
+        raise _out_of_phase(position, "has to start the turn with a draw or a take")
     return position.copy()
 
 
@@ -355,6 +355,9 @@ def meld(position: Position, move: Meld, sic: bool) -> list[Position]:
         spreads = (Spread("loose", seat, tuple(_as_written(named, seat, after) for named in cards)),)
     if after.obligation and met_by(after, [named.card for named in cards], new_spread=True):
         after.obligation = None
+    if len(spreads) == 1:
+        after.spreads += spreads
+        return [after]
     outcomes = _forked(after, len(spreads))
     for outcome, spread in zip(outcomes, spreads, strict=True):
         outcome.spreads += (spread,)
@@ -438,22 +441,24 @@ def _answers_to(position: Position, spread: Spread, on: Card | Described) -> boo
 
 def _placements(
     position: Position, cards: tuple[Named, ...], on: Target | None
-) -> Iterator[tuple[int, Spread, tuple[Named, ...]]]:
+) -> list[tuple[int, Spread, tuple[Named, ...]]]:
     """Each place for the first of some cards: the spread's index, what it becomes, and the cards still to place."""
-    named, others = cards[0], cards[1:]
+    named, others, placements = cards[0], cards[1:], []
     for index in _targeted(position, on):
         spread = position.spreads[index]
         if spread.kind == "loose":
-            yield index, loosened(spread, _as_written(named, position.seat, position)), others
-        else:
-            ways = lay_offs(position.pack, spread, named, position.seat, others)
-            yield from ((index, longer, left) for longer, left in islice(ways, _MOST_WAYS_ON_ONE_SPREAD))
+            placements.append((index, loosened(spread, _as_written(named, position.seat, position)), others))
+            continue
+        ways = lay_offs(position.pack, spread, named, position.seat, others)
+        for longer, left in islice(ways, _MOST_WAYS_ON_ONE_SPREAD):
+            placements.append((index, longer, left))
+    return placements
 
 
 def _place_next(position: Position, on: Target | None, sic: bool) -> list[Position]:
     named = position.laying[0]
-    placements = list(_placements(position, position.laying, on))
-    if named.stands_for:
+    placements = _placements(position, position.laying, on)
+    if named.stands_for and len(placements) > 1:
         # `=8H` speaks of a run and `=8` of a set, but the other is better than refusing the play.
         unlikely = "set" if named.stands_for.known else "run"
         placements = [placement for placement in placements if placement[1].kind != unlikely] or placements

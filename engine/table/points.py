@@ -98,6 +98,6 @@ class Picks:
                     total = Points._from_zero(bits).plus(Points._from_zero(theirs))
                     self._sums[already + count] |= total.bits << total.low
 
-    def total(self) -> Points | None:
-        """What exactly `most` of them could come to. None if too few were offered."""
-        return Points._from_zero(self._sums[-1]) if self._sums[-1] else None
+    def total(self, count: int) -> Points | None:
+        """What exactly so many of them could come to. None if too few were offered."""
+        return Points._from_zero(self._sums[count]) if self._sums[count] else None

@@ -60,40 +60,62 @@ class Count:
     def __init__(self, position: Position) -> None:
         self.position = position
         self.pack = position.pack
+        self._picks: dict[Card, Picks] = {}
 
     @cached_property
     def _unseen(self) -> list[Card]:
         return unseen(self.position)
 
     def table(self, seat: int) -> Points:
-        worths = [table_values(self.pack, played) for played in played_by(self.position, seat)]
-        certain = Points(sum([min(values) for values in worths if len(values) == 1]))
-        return total_of([certain, *[Points.one_of(values) for values in worths if len(values) > 1]])
+        certain, doubtful = 0, []
+        for played in played_by(self.position, seat):
+            if len(values := table_values(self.pack, played)) == 1:
+                certain += values.pop()
+            else:
+                doubtful.append(Points.one_of(values))
+        return reduce(Points.plus, doubtful, Points(certain))
 
     def caught(self, seats: Sequence[int]) -> Points:
         """What the cards left in some hands are worth together."""
-        hands = [self.position.hands[seat] for seat in seats]
-        certain = [card for hand in hands for card in hand.cards]
-        known = Points(sum([self.pack.values[card] for card in certain if card.known]))
-        not_known = [card for card in certain if not card.known]
-        if not not_known and not any(hand.debts for hand in hands):
-            return known
+        certain, parts = 0, []
+        not_known: dict[Card, int] = {}
+        for seat in seats:
+            hand = self.position.hands[seat]
+            for card in hand.cards:
+                if card.known:
+                    certain += self.pack.values[card]
+                else:
+                    not_known[card] = not_known.get(card, 0) + 1
+            if hand.debts:
+                parts.append(self._doubtful(hand))
         # Equally unknown cards are picked from the unseen ones together, so that no copy is counted twice.
-        unknown = [self._picked([card] * count, count) for card, count in Counter(not_known).items()]
-        return total_of([known, *unknown, *[self._doubtful(hand) for hand in hands if hand.debts]])
+        for card, count in not_known.items():
+            parts.append(self._picks_of(card).total(count) or self._any_cards(count))
+        return reduce(Points.plus, parts, Points(certain))
+
+    def _picks_of(self, kind: Card) -> Picks:
+        """Return what the unseen cards of one kind could add up to, which is the same whoever holds them."""
+        if kind not in self._picks:
+            picks = self._picks[kind] = Picks(sum([hand.cards.count(kind) for hand in self.position.hands]))
+            picks.offer(self._unseen_values(kind))
+        return self._picks[kind]
+
+    def _unseen_values(self, kind: Card) -> list[int]:
+        values, faces = self.pack.values, kind.faces
+        return [values[card] for card in self._unseen if card.faces & faces]
 
     def _doubtful(self, hand: Holding) -> Points:
-        return self._picked(hand.unspent(), hand.size - len(hand.cards))
-
-    def _picked(self, cards: list[Card], count: int) -> Points:
-        """What `count` of these cards could be worth."""
-        values = self.pack.values
+        """What the cards that a hand still has of its doubtful ones could be worth."""
+        cards, count = hand.unspent(), hand.size - len(hand.cards)
         picks = Picks(count)
-        picks.offer(values[card] for card in cards if card.known)
+        picks.offer(self.pack.values[card] for card in cards if card.known)
         for card, copies in Counter(cards).items():
             if not card.known:
-                picks.offer_some([values[face] for face in self._unseen if face.faces & card.faces], copies)
-        return picks.total() or total_of([Points.one_of(values.values())] * count)
+                picks.offer_some(self._unseen_values(card), copies)
+        return picks.total(count) or self._any_cards(count)
+
+    def _any_cards(self, count: int) -> Points:
+        return total_of([Points.one_of(self.pack.values.values())] * count)
 
 
 def final_scores(position: Position) -> list[int]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import permutations
+from operator import and_, ne, or_
 from typing import Literal, NamedTuple
 
-from engine.cards import ACE, RANK_LETTERS, RANKS, SUITS, Card, card_of, faces_of
+from engine.cards import ACE, RANK_LETTERS, RANKS, SUIT_FACES, SUITS, Card, card_of, faces_of
 from engine.rules import Rules
 from engine.table.holding import pair_up
 from engine.table.moves import Named
@@ -132,6 +133,8 @@ def lay_offs(
             yield Spread("set", spread.owner, (*spread.cards, Played(named.card, rank, seat))), others
         return
     suit = spread.suit
+    if not faces & SUIT_FACES[suit]:
+        return
     for places in places_beyond(pack.rules, spread):
         for gap, place in enumerate(places[: len(others) + 1]):
             if faces & card_at(place, suit).faces:
@@ -163,7 +166,8 @@ class _Window(NamedTuple):
     suit: str
     low: int
     cards: list[Card]
-    faces: int
+    faces: list[int]  # of each card
+    all_faces: int
 
 
 @lru_cache(maxsize=8192)
@@ -171,10 +175,15 @@ def readings(pack: Pack, cards: tuple[Named, ...], seat: int) -> tuple[Spread, .
     """Every legal spread that these cards could be, the preferred one first."""
     if len(cards) < SMALLEST_SPREAD:
         return ()
-    faces = [could_stand_for(pack, named) for named in cards]
-    declared = [part for _, part in cards if part]
+    faces, declared, sure_naturals = [], [], 0
+    for named in cards:
+        faces.append(could_stand_for(pack, named))
+        sure_naturals += not named.card.faces & pack.wild_faces
+        if named.stands_for:
+            declared.append(named.stands_for)
     sets, runs = _sets(pack, cards, faces, seat), _runs(pack, cards, faces, seat)
-    if fewest_naturals := max(pack.rules.naturals, 0 if declared else 1):
+    fewest_naturals = max(pack.rules.naturals, 0 if declared else 1)
+    if sure_naturals < fewest_naturals:
         sets = [spread for spread in sets if _naturals(spread) >= fewest_naturals]
         runs = [spread for spread in runs if _naturals(spread) >= fewest_naturals]
     if declared:
@@ -212,15 +221,22 @@ def _naturals(spread: Spread) -> int:
 
 def _common_ranks(faces: list[int]) -> list[Card]:
     """The ranks that all of the cards could stand for, given what each could."""
-    ranks = _ranks_among(faces[0])
-    for could in faces:
-        ranks = [rank for rank in ranks if rank.faces & could]
-    return ranks
+    return _ranks_among(reduce(and_, map(_in_every_suit, faces)))
+
+
+@lru_cache(maxsize=1024)
+def _in_every_suit(faces: int) -> int:
+    return faces_of(_ranks_among(faces))
 
 
 @lru_cache(maxsize=1024)
 def _ranks_among(faces: int) -> list[Card]:
     return [rank for rank in map(card_of, RANKS) if rank.faces & faces]
+
+
+@lru_cache(maxsize=1024)
+def _in_every_rank(faces: int) -> int:
+    return sum(suit for suit in SUIT_FACES.values() if suit & faces)
 
 
 def _sets(pack: Pack, cards: tuple[Named, ...], faces: list[int], seat: int) -> list[Spread]:
@@ -232,21 +248,22 @@ def _sets(pack: Pack, cards: tuple[Named, ...], faces: list[int], seat: int) -> 
 
 def _runs(pack: Pack, cards: tuple[Named, ...], faces: list[int], seat: int) -> list[Spread]:
     size = len(cards)
-    if size > LONGEST_RUN:
+    if size > LONGEST_RUN or not reduce(and_, map(_in_every_rank, faces)):
         return []
-    windows = _windows(run_places(pack.rules), size, max(faces))
-    for could in faces:
-        windows = [window for window in windows if window.faces & could]
+    needed = reduce(or_, [could for could in faces if not could & could - 1], 0)
     upwards = list(range(size))
     found = []
-    for suit, low, window, _ in windows:
+    for window in _windows(run_places(pack.rules), size, max(faces)):
+        if needed & ~window.all_faces:
+            continue
         for order in _orders(pack, cards, window, faces):
+            lying = cards if order == upwards else [cards[order.index(at)] for at in upwards]
             played = [
-                Played(cards[index].card, window[at], seat, window[at].rank == ACE and at < size - 1)
-                for at, index in sorted(zip(order, upwards, strict=True))
+                Played(lying[at].card, part, seat, part.rank == ACE and at < size - 1)
+                for at, part in enumerate(window.cards)
             ]
-            preference = (order != upwards, order != upwards[::-1], -low, SUITS.index(suit))
-            found.append((preference, Spread("run", seat, tuple(played), low)))
+            preference = (order != upwards, order != upwards[::-1], -window.low, SUITS.index(window.suit))
+            found.append((preference, Spread("run", seat, tuple(played), window.low)))
     if len(found) < 2:
         return [spread for _, spread in found]
     return list(dict.fromkeys(spread for _, spread in sorted(found, key=lambda item: item[0])))
@@ -256,18 +273,19 @@ def _runs(pack: Pack, cards: tuple[Named, ...], faces: list[int], seat: int) -> 
 def _windows(places: range, size: int, containing: int) -> list[_Window]:
     """Every run of `size` cards that has one of some faces in it."""
     if containing != -1:
-        return [window for window in _windows(places, size, -1) if window.faces & containing]
+        return [window for window in _windows(places, size, -1) if window.all_faces & containing]
     lows = [low for low in RANKS if low in places and low + size - 1 in places]
     runs = [(suit, low, [card_at(low + at, suit) for at in range(size)]) for suit in SUITS for low in lows]
-    return [_Window(suit, low, cards, faces_of(cards)) for suit, low, cards in runs]
+    return [_Window(suit, low, cards, [card.faces for card in cards], faces_of(cards)) for suit, low, cards in runs]
 
 
-def _orders(pack: Pack, cards: tuple[Named, ...], window: list[Card], faces: list[int]) -> Iterator[list[int]]:
+def _orders(pack: Pack, cards: tuple[Named, ...], window: _Window, faces: list[int]) -> Iterator[list[int]]:
     """The orders worth trying for the cards in one run, each as the index that every card gets."""
-    if faces == [card.faces for card in window]:  # Written in order, with nothing left open.
+    # Written in order, with no two cards that could change places.
+    if sum(map(ne, faces, window.faces)) <= (-1 in faces):
         yield list(range(len(cards)))
         return
-    options = [sum([1 << at for at, card in enumerate(window) if card.faces & could]) for could in faces]
+    options = [sum([1 << at for at, face in enumerate(window.faces) if face & could]) for could in faces]
 
     def allowed(order: list[int]) -> bool:
         return all(option >> at & 1 for option, at in zip(options, order, strict=True))
@@ -285,7 +303,7 @@ def _orders(pack: Pack, cards: tuple[Named, ...], window: list[Card], faces: lis
         # A card of the wild rank may have to stand for itself, to count as a natural.
         card = cards[index].card
         own_place = options[index] & sum(
-            1 << at for at, other in enumerate(window) if card.rank and other.could_be(card)
+            1 << at for at, other in enumerate(window.cards) if card.rank and other.could_be(card)
         )
         if own_place and (pinned := pair_up([*options[:index], own_place, *options[index + 1 :]])):
             yield pinned

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from engine.cards import DECK, JOKER, RANK_WORDS, UNKNOWN, Card, card_of, card_with, faces_of, spell_card
 from engine.problems import Code, Illegal
@@ -29,9 +30,8 @@ def located(position: Position, kind: Card) -> int:
 
 def unseen(position: Position) -> list[Card]:
     """The cards that nobody has named: each is in the stock, or is one of the unknown cards."""
-    named = Counter([*position.pile, *position.tabled])
+    named = Counter(chain(position.pile, position.tabled, *[hand.cards for hand in position.hands]))
     for hand in position.hands:
-        named.update(hand.cards)
         for card in set(hand.doubtful):
             if card.known:
                 named[card] += hand.accounts_for(card) - hand.cards.count(card)
@@ -84,18 +84,16 @@ def give_up(position: Position, seat: int, card: Card, slot: int | None = None) 
 
 def put_on_table(position: Position, cards: Sequence[Card]) -> list[Card]:
     """Moves cards from the player's hand to the table, and gives what is then known of each."""
-    held = position.hand.cards
-    played = list(cards)
-    if (rest := position.hand.without_known(cards)) is not None:
+    hand, played = position.hands[position.seat], list(cards)
+    if rest := hand.without_known(cards):
         position.set_hand(position.seat, rest)
-        position.tabled += tuple(cards)
-        return played
-    # Known cards go first, so that the others have fewer cards to be.
-    for index in sorted(range(len(cards)), key=lambda index: not cards[index].known):
-        played[index] = give_up(position, position.seat, _only_choice(position.hand, cards[index], played))
+    else:
+        # Known cards go first, so that the others have fewer cards to be.
+        for index in sorted(range(len(cards)), key=lambda index: not cards[index].known):
+            played[index] = give_up(position, position.seat, _only_choice(position.hand, cards[index], played))
     position.tabled += tuple(played)
     for card in played:
-        if not card.known or played.count(card) > held.count(card):
+        if not card.known or played.count(card) > hand.cards.count(card):
             check_copies(position, card)
     return played
 
@@ -134,7 +132,7 @@ def name_in_pile(position: Position, slot: int, card: Card) -> None:
 
 def lift_pile(position: Position, slot: int) -> tuple[Card, ...]:
     """Removes the pile from `slot` up, and gives those cards."""
-    position.hands = tuple(hand.with_pile_lifted(slot) if hand.debts else hand for hand in position.hands)
+    position.hands = tuple([hand.with_pile_lifted(slot) if hand.debts else hand for hand in position.hands])
     position.pile, lifted = position.pile[:slot], position.pile[slot:]
     return lifted
 
@@ -163,7 +161,7 @@ def draw_from_stock(position: Position, card: Card) -> None:
             raise Illegal(Code.TOO_MANY_COPIES, f"the stock was remade from the pile, and has no {card} in it", card)
         position.reshuffled, card = left
     position.stock -= 1
-    position.set_hand(position.seat, position.hand.plus((card,)))
+    position.set_hand(position.seat, position.hands[position.seat].plus((card,)))
     check_copies(position, card)
 
 

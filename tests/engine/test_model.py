@@ -6,6 +6,7 @@ import pytest
 
 from engine import parse, replay
 from engine.checker import game as game_module
+from engine.notation import record as record_module
 from engine.players.simulation import simulate
 from engine.problems import Dispute, Ways
 from engine.rules import BUILT_IN
@@ -15,6 +16,12 @@ def test_the_header_is_typed():
     header = parse("Eve\nDate: 1990\nRules: hillbilly\nHouse: target: 2,000; ace = wrap, swap\nPublish: stories").header
     assert (header.title, header.date.year, header.rules, header.publish) == ("Eve", 1990, "hillbilly", "stories")
     assert header.house[0].settings == (("target", "2,000"), ("ace", "wrap"), ("swap", None))
+
+
+def test_blank_lines_count_toward_the_limit_on_lines(monkeypatch):
+    monkeypatch.setattr(record_module, "MOST_LINES", 5)
+    assert not parse("Players: A, B" + "\r\n" * 5).problems
+    assert [problem.code for problem in parse("Players: A, B" + "\r\n" * 6).problems] == ["too-large"]
 
 
 def test_a_turn_may_take_several_lines_but_never_spans_a_gap():

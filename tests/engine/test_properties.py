@@ -14,13 +14,15 @@ from archive.checking import game_json
 from archive.cli.reports import problem_text
 from benchmarks._game_trials import careless_game
 from benchmarks._rule_breaks import planted_breaks
-from benchmarks._transcriptions import HIDINGS, hidden
+from benchmarks._transcriptions import HIDINGS, Hiding, hidden
 from engine import parse, replay
 from engine.notation.actions import plainly_written, read_actions
+from engine.notation.lines import LineReader
 from engine.notation.record import canonical_lines, obstacles
 from engine.notation.statements import Field, Unreadable
 from engine.players.simulation import NAMES, play_game, simulate, write_game
 from engine.rules import BUILT_IN, with_option
+from engine.table import holding
 from tests.cases import cases_in, without_expectations
 
 every_rule_set = pytest.mark.parametrize("name", BUILT_IN)
@@ -62,6 +64,24 @@ def test_hiding_cards_never_makes_a_game_invalid(name, hiding):
         assert vague != text
         assert [problem for problem in game.problems if problem.severity == "error"] == []
         assert game.totals == replay(parse(text)).totals or not HIDINGS[hiding].scores
+
+
+@every_rule_set
+def test_forgetting_which_cards_were_discarded_unnamed_refuses_no_legal_game(name, monkeypatch):
+    monkeypatch.setattr(holding, "MOST_DEBTS", 0)
+    for seed in range(6):
+        for onlooker in (False, True):
+            text = hidden(simulate(BUILT_IN[name], 2 + seed % 3, seed), Hiding(onlooker, blurred_discards=0.4), seed)
+            assert replay(parse(text), advise=False).valid
+
+
+def test_a_hand_of_unnamed_discards_keeps_only_so_many_of_them_in_mind():
+    turns = [f"{'AB'[turn % 2]}: draw, discard ?" for turn in range(1000)]
+    (hand,) = replay(
+        parse("\n".join(["Rules: rummy-500", "House: empty-stock = reshuffle", "Players: A, B", "Hand", *turns]))
+    ).hands
+    assert len(hand.moves) == 2000
+    assert max(len(held.debts) for move in hand.moves for held in move.position.hands) < 2 * holding.MOST_DEBTS
 
 
 @pytest.mark.parametrize("name", ["hillbilly", "dirty-dora"])
@@ -126,6 +146,14 @@ def test_a_damaged_record_gives_problems_and_never_an_exception(text):
     for problem in game.problems:
         assert 1 <= problem.line <= max(len(game.record.lines), 1)
         assert problem_text("f", problem, game).startswith(f"f:{problem.line}:")
+
+
+@given(damaged_records())
+def test_a_line_read_at_a_glance_says_what_it_does_with_a_remark_after_it(text):
+    reader = LineReader(parse(text).players)
+    for line in text.splitlines():
+        if "#" not in line and not isinstance(says := reader.read(1, line).says, Unreadable):
+            assert reader.read(1, f"{line} # so").says == says
 
 
 @settings(max_examples=200)
