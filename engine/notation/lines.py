@@ -112,7 +112,7 @@ def layout_of(text: str, *, marks: bool = True) -> Layout:
     is_note = content.startswith(">", start)
     while (")" in content or "]" in content) and (tag := _LAST_TAG.search(content, start)):
         word, rest = tag[1].lower().rstrip("."), content[: tag.start()].rstrip()
-        is_all_it_says = rest[start:] in ("", ">") or rest.endswith(":")
+        is_all_it_says = rest[start:] in ("", ">") or (not is_note and rest.find(":", start) == len(rest) - 1)
         if (is_note or word in tags) if word == "sic" else (is_all_it_says or not marks):
             break
         tags.add(word)

@@ -43,6 +43,12 @@ def test_any_line_can_end_in_a_mark_and_mean_the_same(number):
     assert canonical_lines(marked) == {}
 
 
+@pytest.mark.parametrize("words", ["> He said this:", "Story: The creek:", "Title: One:", "@1:00 > Then:"])
+def test_words_that_end_in_a_colon_can_be_marked(words):
+    (marked,), (plain,) = parse(f"{words} (private)").lines, parse(words).lines
+    assert (marked.mark, marked.says) == ("private", plain.says)
+
+
 def test_fmt_moves_a_speakers_mark_to_the_end():
     assert canonical_lines(parse('Dad [PRIVATE]: "Hush."  # why\n')) == {1: 'Dad: "Hush." (private)  # why'}
 
