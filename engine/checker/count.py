@@ -20,7 +20,8 @@ from engine.table.moves import Named, Tally
 from engine.table.pack import Pack
 from engine.table.points import Points
 from engine.table.scoring import caught_seats, hand_score, total_of, value_count
-from engine.table.whereabouts import too_many
+from engine.table.spreads import NOT_WILD
+from engine.table.whereabouts import more_than_there_are, too_many
 from engine.wording import counted, listed
 
 
@@ -205,9 +206,9 @@ def _check_copies(packs: list[Pack], facts: Facts) -> None:
             if seen[kind] > pack.copies(kind):
                 raise Broken(Failure(line, too_many(pack, kind, card)))
         if total > pack.size:
-            raise impossible(line, Code.TOO_MANY_COPIES, f"these are more than the {pack.size} cards in the pack")
+            raise Broken(Failure(line, more_than_there_are(pack)))
         if part and not card.could_be(part) and not any(other.could_be_wild(card) for other in packs):
-            raise impossible(line, Code.BAD_SPREAD, f"the {card} is not wild, so it cannot stand for another card")
+            raise impossible(line, Code.BAD_SPREAD, NOT_WILD.format(card))
 
 
 def _check_sizes(rules: Rules, facts: Facts, outs: list[int | None], notes: list[Problem]) -> None:

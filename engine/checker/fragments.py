@@ -18,11 +18,11 @@ from engine.problems import Code, Illegal, Problem
 from engine.table.holding import pair_up
 from engine.table.moves import Call, Described, Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take, Target
 from engine.table.pack import Pack
-from engine.table.play import NO_CALLS, ONLY_THE_TOP
+from engine.table.play import FLOATER_DRAWS, NO_CALLS, NOBODY_FLOATS, ONLY_THE_TOP, WILDS_STAY
 from engine.table.position import Phase, Position
 from engine.table.scoring import table_values
-from engine.table.spreads import SMALLEST_SPREAD, Played, could_stand_for, readings, why_no_spread
-from engine.table.whereabouts import too_many
+from engine.table.spreads import NOT_WILD, SMALLEST_SPREAD, Played, could_stand_for, readings, why_no_spread
+from engine.table.whereabouts import more_than_there_are, too_many
 from engine.wording import counted, listed
 
 
@@ -133,12 +133,11 @@ class Fragments:
                 self._put_down(_Tabled(seat, cards))
             case Swap(card):
                 if self.rules.swap == "no":
-                    self._refuse(Code.BAD_SWAP, "a wild on the table stays there", card)
+                    self._refuse(Code.BAD_SWAP, WILDS_STAY, card)
                 self._wilds_stay = False
                 self._put_down(_Tabled(None, (Named(card),)))
             case EndTurn("float") if self.rules.going_out == "either":
-                message = f"nobody floats under these rules: with no cards left, {who} is out"
-                self._refuse(Code.BAD_TURN, message, excusable=False)
+                self._refuse(Code.BAD_TURN, NOBODY_FLOATS.format(who), excusable=False)
             case EndTurn("float") if seat is not None:
                 self.floaters.add(seat)
         if move == EndTurn("out") or (isinstance(move, Discard) and seat in self.floaters):
@@ -159,7 +158,7 @@ class Fragments:
     def _check_floater(self, seat: int, move: Move) -> None:
         player = self.facts.seats[seat]
         if isinstance(move, Take):
-            self._refuse(Code.FLOATER_MUST_DRAW, f"{player} is floating, so has to draw from the stock")
+            self._refuse(Code.FLOATER_MUST_DRAW, FLOATER_DRAWS.format(player))
             self.floaters.remove(seat)
         elif isinstance(move, Meld):
             self._refuse(Code.NOT_HELD, f"{player} is floating, so has no cards for a new spread")
@@ -224,7 +223,7 @@ class Fragments:
 
         def why(pack: Pack) -> str:
             if not could_stand_for(pack, named):
-                return f"the {named.card} is not wild, so it cannot stand for another card"
+                return NOT_WILD.format(named.card)
             where = f"spread {on}" if isinstance(on, int) else f"a spread with the {on}" if isinstance(on, Card) else on
             return f"the {named.card} does not fit on {where}"
 
@@ -307,7 +306,7 @@ def _shortage(pack: Pack, on_table: list[Card], shown: list[Card]) -> Illegal:
     size = next(size for size in range(len(on_table), len(cards) + 1) if not _has_all(pack, cards[:size]))
     card = cards[size - 1]
     if size > pack.size:
-        return Illegal(Code.TOO_MANY_COPIES, f"these are more than the {pack.size} cards in the pack")
+        return more_than_there_are(pack)
     if not card.rank:
         message = f"the pack has no card left that could be {spell_card(shown[size - 1 - len(on_table)])}"
         return Illegal(Code.TOO_MANY_COPIES, message)

@@ -63,6 +63,10 @@ class _Played:
     failure: Failure | None = None
     outcome: Outcome | None = None
 
+    @property
+    def is_decided(self) -> bool:
+        return bool(self.failure or self.outcome)
+
     def add(self, play: Play) -> None:
         self.passages += [play.passage] if play.passage else []
         self.problems += play.problems
@@ -236,7 +240,7 @@ def _play(hand: HandRecord, facts: Facts, deal: DealRead, closing: Line | None, 
     elif first.turns and not setting.some_turns and not facts.unreadable:
         problem = _only_heard(hand.heading, Code.BAD_DEAL, deal.missing or "who played first")
         played.problems.append(replace(problem, remedy=_how_to_give(deal, setting.ledger.rules, hand.seats[0])))
-    if not played.failure and not played.outcome:
+    if not played.is_decided:
         played.heard = Fragments(facts, deal.packs(setting.ledger.rules, len(hand.seats)))
         try:
             for passage in facts.passages:

@@ -10,14 +10,13 @@ from engine.cards import Card
 from engine.checker.facts import Passage
 from engine.checker.search import Step
 from engine.notation.statements import Held, PileSeen, SpreadSeen
-from engine.problems import Code, Illegal
 from engine.table.holding import Holding
 from engine.table.moves import Draw, Meld, Named, Take
 from engine.table.pack import Pack
 from engine.table.play import outcomes
 from engine.table.position import Phase, Position
 from engine.table.spreads import Played
-from engine.table.whereabouts import check_copies, draw_from_stock
+from engine.table.whereabouts import check_copies, draw_from_stock, more_than_there_are
 from engine.wording import listed
 
 _MOST_WAYS_TO_SHARE = 24
@@ -66,7 +65,7 @@ def _dealt_to(position: Position, seat: int, cards: Sequence[Card]) -> Position:
 
 def _check_stock(position: Position) -> None:
     if position.stock < 0:
-        raise Illegal(Code.TOO_MANY_COPIES, f"these are more than the {position.pack.size} cards in the pack")
+        raise more_than_there_are(position.pack)
 
 
 def _hand(cards: tuple[Card, ...], step: Step, position: Position) -> list[Position]:

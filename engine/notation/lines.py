@@ -285,7 +285,7 @@ class LineReader:
         name = without_stop(value)
         if key == "out" and fold(name) in NOBODY:
             return Out(None)
-        if key == "out" and fold(name) in ("?", *ANYONE) and fold(name) not in self.players:
+        if key == "out" and (name == "?" or fold(name) in ANYONE) and fold(name) not in self.players:
             return Out(SOMEONE)
         if not name:
             raise Misread(f"'{KEYS[key]}:' needs a player's name")

@@ -25,7 +25,17 @@ from engine.table.moves import (
 )
 from engine.table.position import Obligation, Phase, Position
 from engine.table.scoring import played_by, table_values
-from engine.table.spreads import Played, Spread, fits, lay_offs, loosened, readings, suits_allowed, why_no_spread
+from engine.table.spreads import (
+    NOT_WILD,
+    Played,
+    Spread,
+    fits,
+    lay_offs,
+    loosened,
+    readings,
+    suits_allowed,
+    why_no_spread,
+)
 from engine.table.whereabouts import (
     check_copies,
     draw_from_stock,
@@ -43,6 +53,9 @@ from engine.wording import counted
 _MOST_WAYS_ON_ONE_SPREAD = 64
 NO_CALLS = "rummy is not called under these rules"
 ONLY_THE_TOP = "only the top discard may be taken"
+WILDS_STAY = "a wild on the table stays there"
+FLOATER_DRAWS = "{} is floating, so has to draw from the stock"
+NOBODY_FLOATS = "nobody floats under these rules: with no cards left, {} is out"
 
 
 def obligation_for(position: Position, taken: tuple[Card, ...]) -> Obligation | None:
@@ -74,7 +87,7 @@ def _held_before(obligation: Obligation, cards: tuple[Card, ...]) -> bool:
     hand = obligation.held_before
     for card in cards:
         left = hand.minus(card)
-        if left is None or (card in obligation.all_seen and card not in (*hand.cards, *hand.doubtful)):
+        if left is None or (card in obligation.all_seen and card not in hand.cards + hand.doubtful):
             return False
         hand = left[0]
     return True
@@ -177,8 +190,7 @@ def draw(position: Position, move: Draw, sic: bool) -> list[Position]:
 def take(position: Position, move: Take, sic: bool) -> list[Position]:
     started = _after_starting(position)
     if started.floating:
-        message = f"{position.player} is floating, so has to draw from the stock"
-        started.breach(Illegal(Code.FLOATER_MUST_DRAW, message), sic)
+        started.breach(Illegal(Code.FLOATER_MUST_DRAW, FLOATER_DRAWS.format(position.player)), sic)
     outcomes: list[Position] = []
     refusals = []
     for slot in _slots(position.pile, move):
@@ -252,7 +264,7 @@ def end_turn(position: Position, move: EndTurn, sic: bool) -> list[Position]:
         _pass_turn(after)
     else:
         if move.claim == "float":
-            raise Illegal(Code.BAD_TURN, f"nobody floats under these rules: with no cards left, {after.player} is out")
+            raise Illegal(Code.BAD_TURN, NOBODY_FLOATS.format(after.player))
         _go_out(after, sic, with_discard=False)
     return [after]
 
@@ -485,7 +497,7 @@ def _why_no_fit(position: Position, named: Named, on: Target | None, targets: li
     if not targets:
         return f"there is no spread {on}" if isinstance(on, int) else f"no spread has the {on} in it"
     if named.stands_for and not position.pack.could_be_wild(named.card) and not named.card.could_be(named.stands_for):
-        return f"the {named.card} is not wild, so it cannot stand for another card"
+        return NOT_WILD.format(named.card)
     where = "any spread" if on is None else f"spread {targets[0] + 1} ({position.spreads[targets[0]]})"
     return f"the {named.card} does not fit on {where}"
 
@@ -495,7 +507,7 @@ def swap(position: Position, move: Swap, sic: bool) -> list[Position]:
     wilds = _wilds_on_table(started, move.on)
     matching = [(index, at) for index, at in wilds if _buys(started, started.spreads[index], at, card)]
     if started.pack.rules.swap == "no":
-        refusal = Illegal(Code.BAD_SWAP, "a wild on the table stays there", card)
+        refusal = Illegal(Code.BAD_SWAP, WILDS_STAY, card)
     elif not matching:
         where = "on the table" if move.on is None else "in that spread"
         refusal = Illegal(Code.BAD_SWAP, f"no wild {where} stands for the {card}", card)

@@ -21,6 +21,7 @@ _PLACES = {"low": range(1, 14), "high": range(2, 15), "either": range(1, 15), "w
 SMALLEST_SPREAD = 3
 # Past this many undeclared wilds in one run, only the likeliest order of them is tried.
 _MOST_WILDS_PERMUTED = 5
+NOT_WILD = "the {} is not wild, so it cannot stand for another card"
 
 
 class Played(NamedTuple):
@@ -200,7 +201,7 @@ def why_no_spread(pack: Pack, cards: tuple[Named, ...]) -> str:
     faces = [could_stand_for(pack, named) for named in cards]
     for named, could in zip(cards, faces, strict=True):
         if not could:
-            return f"the {named.card} is not wild, so it cannot stand for another card"
+            return NOT_WILD.format(named.card)
     if _sets(pack, cards, faces, 0) or _runs(pack, cards, faces, 0):
         if rules.naturals:
             return f"a new spread needs {counted(rules.naturals, 'card')} that stand for themselves"

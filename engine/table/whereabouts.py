@@ -61,6 +61,10 @@ def too_many(pack: Pack, kind: Card, card: Card | None = None) -> Illegal:
     return Illegal(Code.TOO_MANY_COPIES, message, card or kind)
 
 
+def more_than_there_are(pack: Pack) -> Illegal:
+    return Illegal(Code.TOO_MANY_COPIES, f"these are more than the {pack.size} cards in the pack")
+
+
 def give_up(position: Position, seat: int, card: Card, slot: int | None = None) -> Card:
     """Takes a card out of a hand, and gives what is then known of it. `slot` is its place if it goes to the pile."""
     hand = position.hands[seat]
