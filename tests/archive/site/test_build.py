@@ -18,7 +18,7 @@ def page(home, address):
 
 def test_an_empty_archive_says_what_to_do_next(home, rummy):
     assert rummy("build").exit_code == 0
-    assert "rummy record" in page(home, "index.html")
+    assert "add a game or a score sheet" in page(home, "index.html")
 
 
 def test_a_broken_hand_is_marked_and_an_unreadable_record_withheld(home, write, rummy):
