@@ -17,6 +17,7 @@ from archive.shelf import shelf_of
 from archive.store.bin import bin_contents, find_in_bin, move_to_bin, restore
 from archive.store.files import read_text
 from archive.store.folder import start_archive
+from archive.store.launchers import write_launchers
 from archive.store.settings import Settings
 from archive.store.settings_edits import set_basics
 from engine.notation.record import MOST_BYTES
@@ -41,6 +42,8 @@ def start() -> dict[str, Any]:
         raise ArchiveError("give the family's name")
     start_archive(desk().root)
     set_basics(desk().root, family if len(family.split()) > 1 else f"The {family} family’s games", rules)
+    if "shortcut" in request.form:
+        desk().news.append(f"To open it from now on, double-click “{write_launchers(desk().root).stem}” in its folder.")
     return {"go": "/"}
 
 

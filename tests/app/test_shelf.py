@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 import threading
 
@@ -35,6 +36,12 @@ def test_an_empty_folder_asks_for_the_family_and_its_game(app, home):
     settings = Archive(home).settings
     assert (settings.title, settings.default_rules) == ("The Miller family’s games", "dirty-dora")
     assert "Add a score sheet or a tape" in app.read("/")
+
+
+def test_starting_can_leave_the_file_to_double_click(app, home):
+    app.submit("/start", family="Miller", rules="hillbilly", shortcut="on")
+    named = re.search("double-click “(.*?)”", app.read("/"))[1]
+    assert "-m archive open" in next(home.glob(f"{named}.*")).read_text()
 
 
 def test_a_sheet_is_shown_and_asked_about_before_anything_is_written(started, home):
