@@ -1,7 +1,8 @@
-"""The manual's examples run, and it leaves out no command, option, error code or house rule."""
+"""The manual's examples run, it leaves out no command, option, error code or house rule, and its guide is plain."""
 
 import doctest
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import get_args
 
@@ -19,7 +20,16 @@ from engine.rules.options import OPTIONS
 from tests.cases import assert_as_expected, without_expectations
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))}
+GUIDE = [ROOT / path for path in re.findall(r"^\| \[\d\. .*?\]\((docs/guide/.*?)\)", PAGES[ROOT / "README.md"], re.M)]
+PICTURE = re.compile(r'(?:!\[|<img alt=")(.*?)(?:\]\(|" src=")([\w./-]+)')
+JARGON = re.compile(
+    r"\b(range requests?|rsync|servers?|localhost|ports?|cookies?|cach(e|es|ed|ing)|director(y|ies)|paths?|urls?|https?"
+    r"|html|css|javascript|json|toml|csv|utf-?8|encod\w+|encrypt\w*|redact\w*|pars(e|er|es|ed|ing)|syntax|static|deploy"
+    r"|repositor(y|ies)|git|pipx?|wheels?|virtual environments?|dependenc\w+|command line|flags?|config\w*|api|ffmpeg"
+    r"|codecs?|metadata|iframe|service workers?|sqlite|exit status)\b|(?<![\w-])--[a-z]+",
+    re.IGNORECASE,
+)
 
 
 def page(name):
@@ -85,5 +95,42 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
         for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
             target = (path.parent / file).resolve() if file else path
             headings = re.findall("^#+ (.*)", PAGES.get(target, ""), re.MULTILINE)
-            assert target.exists() and anchor in ["", *(h.lower().replace(" ", "-") for h in headings)], (path, file)
-    assert [path.name for path in list(PAGES)[1:] if f"docs/{path.name}" not in PAGES[ROOT / "README.md"]] == []
+            anchors = (re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)
+            assert target.exists() and anchor in ["", *anchors], (path, file, anchor)
+    readme, *others = PAGES
+    assert [path.name for path in others if f"({path.relative_to(ROOT).as_posix()})" not in PAGES[readme]] == []
+
+
+def test_every_picture_is_used_described_and_small():
+    used = [(words, path.parent / file) for path, text in PAGES.items() for words, file in PICTURE.findall(text)]
+    assert {file.resolve() for _, file in used} == set(ROOT.glob("docs/pictures/*"))
+    assert [file.name for words, file in used if len(words.split()) < 5 or file.stat().st_size > 80_000] == []
+
+
+def test_each_page_of_the_guide_leads_to_the_next():
+    assert set(GUIDE) == set(ROOT.glob("docs/guide/*"))
+    for path, following in pairwise(GUIDE):
+        assert re.search(rf"\nNext: \[.*\]\({following.name}\)\n$", PAGES[path]), path.name
+
+
+@pytest.mark.parametrize("path", GUIDE, ids=lambda path: path.stem)
+def test_a_page_of_the_guide_is_short_and_has_a_picture_and_no_jargon(path):
+    """The lines that she copies into a terminal to install are not words to be read, and no other page has any."""
+    words = re.sub(r"\]\(.*?\)", "]", PAGES[path])
+    if path.stem == "install":
+        words = re.sub("```.*?```", "", words, flags=re.DOTALL)
+    else:
+        assert not re.search(r"terminal|`rummy ", words)
+    assert [found[0] for found in JARGON.finditer(words)] == []
+    assert PICTURE.search(PAGES[path]) and len(words.split()) < 600
+
+
+def test_what_the_guide_puts_in_bold_is_worded_so_in_the_product():
+    sources = [
+        *ROOT.glob("templates/**/*.html"),
+        *ROOT.glob("templates/[ap]*/*/*.js"),
+        ROOT / "archive/store/launchers.py",
+    ]
+    product = "".join(path.read_text("utf-8") for path in sources)
+    names = {" ".join(name.split()) for path in GUIDE for name in re.findall(r"\*\*(.+?)\*\*", PAGES[path], re.DOTALL)}
+    assert len(names) > 50 and [name for name in names if name not in product] == []
