@@ -2,15 +2,30 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENDOR := templates/app/assets/vendor
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet --constraint constraints.txt
+PYTEST := -m pytest -n auto --dist worksteal
+MICROMAMBA = $(or $(shell command -v micromamba),$(error This needs micromamba on the PATH, to fetch other Pythons))
+CONDA_CREATE = $(MICROMAMBA) create --quiet --yes --override-channels --channel conda-forge
+OLDEST := .pythons/3.11
+NEWEST := .pythons/3.15
 
-.PHONY: demo test lint bench vendor
+.PHONY: demo test test-oldest test-newest lint bench vendor
 
 demo: .venv/has-rummy
 	$(BIN)/rummy check recordings
 	$(BIN)/rummy build recordings -o site
 
 test: .venv/has-test
-	$(BIN)/python -m pytest -n auto --dist worksteal $(TESTS)
+	$(BIN)/python $(PYTEST) $(TESTS)
+
+# The test tools come second, so that they are not taken at their own oldest, and leave the rest as it is.
+test-oldest: .venv/has-platforms | $(OLDEST)/bin/python
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --upgrade --resolution lowest-direct --editable '.[review,transcribe]'
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --editable '.[test]'
+	$(OLDEST)/bin/python $(PYTEST) $(TESTS)
+
+test-newest: .venv/has-platforms | $(NEWEST)/bin/python
+	$(BIN)/uv pip install --quiet --python $(NEWEST) --upgrade --editable '.[test]'
+	$(NEWEST)/bin/python $(PYTEST) $(TESTS)
 
 lint: .venv/has-lint node_modules/has-lint
 	$(BIN)/ruff check .
@@ -35,6 +50,9 @@ vendor: node_modules/has-lint
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Rummy Archive needs Python 3.11 or later")'
 	$(PYTHON) -m venv .venv
+
+.pythons/%/bin/python:
+	$(CONDA_CREATE) --prefix $(CURDIR)/.pythons/$* python=$*
 
 node_modules/has-lint: package.json
 	npm install --silent --no-package-lock
