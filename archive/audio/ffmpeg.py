@@ -92,7 +92,7 @@ def read_packets(path: Path, part: Part | None = None, track: int = 0) -> Packet
     """Reads every packet, because the header of a variable-rate MP3 can be wrong by half."""
     output = ["-c", "copy", "-progress", "pipe:1", "-f", "hash", "pipe:1"]
     command = [program(), "-hide_banner", "-nostdin", "-nostats", *reading(path, part, track), *output]
-    run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
     times = re.findall(r"^out_time_us=(\d+)", run.stdout, re.MULTILINE)
     digest = re.search(r"SHA256=([0-9a-f]{64})", run.stdout)
     if run.returncode or not digest or not times or not int(times[-1]):

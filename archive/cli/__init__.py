@@ -7,6 +7,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -20,8 +21,18 @@ from engine.wording import did_you_mean
 _MODULE_ENDING = "_command.py"
 
 
+def _with_home(word: str) -> str:
+    return f"{Path.home()}{word[1:]}" if word.startswith(("~/", "~\\")) else word
+
+
 class _Commands(click.Group):
     """`rummy NAME` is the `command` of the module `NAME_command`."""
+
+    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+        # Left to read the arguments itself, Click on Windows takes each for a pattern: `Tape [1990].mp3` for
+        # `Tape 1.mp3`, and a note's `?` for any file. Only `~` is wanted of that, which no shell there expands.
+        words = sys.argv[1:] if args is None else args
+        return super().main(list(map(_with_home, words)), *others, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(

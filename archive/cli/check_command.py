@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from archive.checking import check_record, game_json
-from archive.cli.common import ANY_PATH, Records, json_option, print_json, tell
+from archive.cli.common import ANY_PATH, Paths, Records, json_option, print_json, tell
 from archive.cli.reports import headline, notice_text, problem_text
 from archive.store.folder import Archive
 from archive.store.records import read_record
@@ -19,7 +19,7 @@ from engine.wording import counted, listed
 
 
 @click.command("check")
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=ANY_PATH)
+@click.argument("paths", cls=Paths, metavar="[PATH]...", nargs=-1, type=ANY_PATH)
 @json_option
 @click.option("--fix", is_flag=True, help="Show each repair, and ask before making it.")
 def command(paths: tuple[Path, ...], as_json: bool, fix: bool) -> None:

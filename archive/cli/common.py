@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import glob
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -28,6 +30,20 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for other programs.")
 archive_argument = click.argument("folder", metavar="[ARCHIVE]", type=FOLDER, default=".")
 _STEPS = 1000
+
+
+class Paths(click.Argument):
+    """Any number of paths, in which `*` and `?` are wildcards even if the shell, as on Windows, leaves them alone."""
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        return super().type_cast_value(ctx, value and [path for word in value for path in _matching(word)])
+
+
+def _matching(word: str) -> list[str]:
+    """Square brackets are common in the names of files, so they stand for themselves."""
+    if os.path.lexists(word):
+        return [word]
+    return sorted(glob.glob(word.replace("[", "[[]"), recursive=True)) or [word]  # noqa: PTH207 (it may be absolute)
 
 
 def tell(message: str) -> None:

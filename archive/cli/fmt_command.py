@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from archive.cli.common import ANY_PATH, Records, tell
+from archive.cli.common import ANY_PATH, Paths, Records, tell
 from archive.cli.reports import headline, in_words
 from archive.errors import ArchiveError
 from archive.store.folder import Archive
@@ -15,7 +15,7 @@ from engine.notation.record import obstacles
 
 
 @click.command("fmt")
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=ANY_PATH)
+@click.argument("paths", cls=Paths, metavar="[PATH]...", nargs=-1, type=ANY_PATH)
 @click.option("--check", "only_check", is_flag=True, help="Change nothing; exit with 1 if a record would change.")
 def command(paths: tuple[Path, ...], only_check: bool) -> None:
     """Rewrite records in the standard spelling.

@@ -11,6 +11,7 @@ import click
 
 from archive.cli.common import (
     NEW_FOLDER,
+    Paths,
     at_terminal,
     figure,
     json_option,
@@ -37,6 +38,7 @@ from engine.wording import counted, listed
 
 # The answers that are likely to hold for every sheet that one person kept.
 _HABITS = ("figures", "dates", "blank", "rows")
+_FILE_OR_FOLDER = click.Path(exists=True, readable=False, path_type=Path)
 
 
 def players_named(text: str) -> tuple[str, ...]:
@@ -83,9 +85,7 @@ def _row_numbers(_context: click.Context, _option: click.Parameter, text: str) -
 
 
 @click.command("import")
-@click.argument(
-    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path)
-)
+@click.argument("paths", cls=Paths, metavar="FILE...", nargs=-1, required=True, type=_FILE_OR_FOLDER)
 @click.option("--into", type=NEW_FOLDER, default=".", help="The folder for the records. The default is this one.")
 @click.option("--rules", metavar="NAME", help="The game that was played, unless the sheet or rummy.toml says.")
 @click.option(

@@ -12,6 +12,7 @@ from archive.cli.common import at_terminal, tell
 from archive.errors import ArchiveError
 from archive.publish.lock import Keys, Lock, keys_to, lock_of, new_keys
 from archive.publish.passphrases import WeakPassphrase, as_typed_by_anyone, made_up_passphrase
+from archive.store.files import decoded
 from archive.store.folder import Archive
 
 VARIABLE = "RUMMY_PASSPHRASE"
@@ -21,7 +22,9 @@ _CHANGED = "The passphrase has changed. The old one works until you upload this 
 def _typed(label: str) -> str:
     if at_terminal():
         return str(click.prompt(label, hide_input=True, default="", show_default=False, err=True))
-    return sys.stdin.readline() if sys.stdin else ""
+    # On Windows a pipe is otherwise read in the local code page, and an accent would lock everyone out.
+    piped = decoded(sys.stdin.buffer.readline()) if sys.stdin else None
+    return piped.text if piped else ""
 
 
 def passphrase_if_given(lock: Lock | None) -> str:

@@ -6,6 +6,7 @@ import click
 
 from archive.cli.common import NEW_FOLDER, rules_option_value, tell
 from archive.errors import ArchiveError
+from archive.store.files import stem_for
 from archive.store.folder import Archive
 from archive.store.records import RecordFile
 from engine.players.simulation import simulate
@@ -40,8 +41,7 @@ def command(name: str | None, players: int, games: int, seed: int, output: Path 
         if output is None:
             click.echo(text, nl=False)
         else:
-            safe_name = "".join(letter if letter.isalnum() else "-" for letter in rules.name)
-            _save(output / f"{safe_name}-{players}p-seed{seed}-{number:04}.rummy", text)
+            _save(output / f"{stem_for(rules.name, 'game')}-{players}p-seed{seed}-{number:04}.rummy", text)
     if output:
         tell(f"Wrote {counted(games, 'game')} to {output}")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,7 @@ from archive.audio.times import chosen_side
 from archive.errors import Advice, ArchiveError, Choice, cause_of, shown
 from archive.publish.plan import Plan, Planned, Tape, make_plan
 from archive.publish.redaction import clear, record_plan, redact_settings
-from archive.store.files import replacing
+from archive.store.files import replacing, stem_for
 from archive.store.folder import record_stem
 from archive.store.session import Session
 from engine.notation.record import Record
@@ -54,7 +53,7 @@ def make_clip(session: Session, cut: Cut, target: Path | None = None) -> Path:
     else:
         stretch = max(cut.since or 0, 0), math.inf if cut.until is None else cut.until
         name, reel = f"{stem} clip", _reel_of(entry, [(chosen_side(session, cut.tape).number, stretch)])
-    target = target or Path(("-".join(re.findall(r"\w+", name.lower()))[:80] or "story") + ".mp3")
+    target = target or Path(f"{stem_for(name, 'story', longest=80)}.mp3")
     if target.exists():
         advice = f"{target} already exists, and was left alone; give the clip another name with "
         raise ArchiveError(Advice(advice, Choice("output")))

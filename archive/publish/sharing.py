@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +22,7 @@ from archive.publish.handouts import note_shared
 from archive.publish.plan import Plan, make_plan
 from archive.publish.redaction import RecordPlan, clear, read_as_planned, record_plan, redact_settings
 from archive.publish.withdrawal import is_locked
-from archive.store.files import WINDOWS_DEVICE, locked, write_whole
+from archive.store.files import locked, stem_for, write_whole
 from archive.store.folder import Archive
 from archive.store.sites import refuse_inside_site
 from engine.notation.timeline import Telling
@@ -67,9 +66,8 @@ def share(
         _audit(plan, page)
     if embed and not page.media:
         raise ArchiveError("that story has no sound that is published, so there is nothing for a player to play")
-    stem = "-".join(re.findall(r"\w+", page.title.lower()))[:60]
     if target.suffix.lower() not in (".html", ".htm"):
-        target /= f"{stem if stem and not WINDOWS_DEVICE.fullmatch(stem) else 'shared'}.html"
+        target /= f"{stem_for(page.title, 'shared')}.html"
     files = _write(page, target, embed=embed)
     note_shared(archive, files[0], entry.path, page.html, page.media)
     notices = [*page.notices, *_advice(archive, files)]

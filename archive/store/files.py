@@ -25,7 +25,8 @@ _SAME_WITHOUT_A_MARK = {"utf_16": ["utf_16_be"], "utf_32": ["utf_32_be"]}
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_PLAIN_TEXT = {b"{\\rtf": "rich text", b"PK\x03\x04": "a Word or Excel file", b"%PDF": "a PDF"}
 # Windows has no files of these names, whatever their ending.
-WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]", re.IGNORECASE)
+WINDOWS_DEVICE = re.compile(r"con(in\$|out\$)?|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
+_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _PAUSES = (0.02, 0.1, 0.3, 0.6)
 _LONGEST_SAVE = 3600  # seconds
 
@@ -94,6 +95,18 @@ def decoded(raw: bytes) -> TextFile | None:
     # The library's own first choice is made for prose, and takes a short UTF-8 sheet's `−25` for `âˆ’25`.
     match = min(matches, key=lambda match: len(str(match)) - len(str(match).encode("ascii", "ignore")), default=None)
     return None if match is None else TextFile(str(match), match.encoding, raw)
+
+
+def portable_name(name: str) -> str:
+    """Return a file's name, changed only if Windows would refuse it. Archives travel, so this holds everywhere."""
+    first, dot, rest = _NOT_IN_A_NAME.sub(" ", name).rstrip(". ").partition(".")
+    return f"{first.rstrip()}-file{dot}{rest}" if WINDOWS_DEVICE.fullmatch(first.rstrip()) else first + dot + rest
+
+
+def stem_for(title: str, fallback: str, longest: int = 60) -> str:
+    """Return a title as a file's name without its ending: `up-the-creek` for `Up the Creek!`."""
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:longest].strip("-")
+    return stem if stem and not WINDOWS_DEVICE.fullmatch(stem) else fallback
 
 
 def first_free(stem: str, ending: str, is_free: Callable[[str], bool], numbered: str = "-{}") -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from archive.errors import ArchiveError, cause_of, shown
-from archive.store.files import WINDOWS_DEVICE, first_free, write_whole
+from archive.store.files import first_free, portable_name, stem_for, write_whole
 from archive.store.journal import undo_unfinished
 from archive.store.people import bare_name
 from archive.store.records import read_record
@@ -250,7 +250,7 @@ def wish_in_path(archive: Archive, record: Path) -> Problem | None:
 
 def loose_name(name: str) -> str:
     """Return the form in which two spellings of a file's name are equal, on any computer."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFC", portable_name(name)).casefold()
 
 
 def record_stem(name: str) -> str:
@@ -264,9 +264,7 @@ def name_for_record(record: Record, fallback: str, taken: set[str]) -> str:
     # A title may have hidden words, which a file's name would give away.
     title = "" if "[[" in record.title else record.title
     words = re.findall(r"[^\W_]+", bare_name(title or ("" if date else fallback)))
-    stem = "-".join([*filter(None, [date]), *(word for word in words if word != date)])[:60].strip("-")
-    if not stem or WINDOWS_DEVICE.fullmatch(stem):
-        stem = "game"
+    stem = stem_for(" ".join([date, *(word for word in words if word != date)]), "game")
     taken.add(name := first_free(stem, ".rummy", lambda name: name not in taken))
     return name
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from archive.errors import ArchiveError
-from archive.store.files import first_free, replacing
+from archive.store.files import first_free, portable_name, replacing
 from archive.store.folder import Archive, loose_name
 
 
@@ -67,7 +67,8 @@ def brought_in(archive: Archive, source: Path, folder: str, stem: str, numbered:
     def is_free(name: str) -> bool:
         return not os.path.lexists(home / name) or filecmp.cmp(source, home / name, shallow=False)
 
-    target = home / first_free(stem, source.suffix, is_free, numbered)
+    wanted = Path(portable_name(stem + source.suffix))
+    target = home / first_free(wanted.stem, wanted.suffix, is_free, numbered)
     if not target.exists():
         with replacing(target) as unfinished:
             shutil.copy2(source, unfinished)
