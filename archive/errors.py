@@ -9,6 +9,10 @@ from typing import NamedTuple
 
 from engine.problems import Problem, Severity
 
+_PROJECT = "rummy-archive"
+_EXTRAS = {"review": "numba", "transcribe": "faster_whisper"}  # each with a module that only it brings
+ADVISED_PYTHON = "3.13"  # The newest for which both extras have wheels on every system.
+
 # Long work calls this with each further amount that it has done. It may raise, to stop the work.
 Advance = Callable[[float], None]
 Progress = Callable[[str, float], AbstractContextManager[Advance]]
@@ -87,7 +91,26 @@ def first_line_of(error: Exception) -> str:
 
 
 def missing_extra(work: str, extra: str = "transcribe") -> ArchiveError:
+    """Its advice names the extras that are here already too, since installing again would otherwise remove them."""
+    from importlib.util import find_spec
+
+    extras = ",".join(name for name, module in _EXTRAS.items() if name == extra or find_spec(module))
     return ArchiveError(
-        f"{work} needs an extra that is not installed. In the folder that you installed from, run\n"
-        f'  pipx install --force ".[{extra}]"\nor, without pipx,\n  pip install ".[{extra}]"'
+        f"{work} needs an extra that is not installed. Close Rummy Archive, and run this in a terminal:\n"
+        f'  uv tool install --python {ADVISED_PYTHON} "{_PROJECT}[{extras}] @ {_origin()}"\n'
+        "If you installed with pip or pipx, give that the part in quotes."
+        + ("\nA Mac needs macOS 14 or later for this extra, or 13 if it has an Intel chip." * (extra == "transcribe"))
     )
+
+
+def _origin() -> str:
+    """Return the folder, file or repository that the program was installed from, since no index has it by name."""
+    import json
+    from importlib.metadata import distributions
+
+    for note in filter(None, (found.read_text("direct_url.json") for found in distributions(name=_PROJECT))):
+        origin = json.loads(note)
+        if repository := origin.get("vcs_info"):
+            return f"{repository['vcs']}+{origin['url']}@{repository['commit_id']}"
+        return str(origin["url"])
+    return Path(__file__).parents[1].as_uri()

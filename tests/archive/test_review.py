@@ -72,8 +72,8 @@ sys.exit("numba" in sys.modules)
 def test_without_the_extra_it_says_how_to_get_it_and_the_site_is_built_all_the_same(eve, rummy, home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(reviews, "find_spec", lambda _: None)
-        assert '".[review]"' in rummy("review", eve).stderr
-        assert (built := rummy("build")).exit_code == 0 and '".[review]"' in built.stderr
+        assert "rummy-archive[review" in rummy("review", eve).stderr
+        assert (built := rummy("build")).exit_code == 0 and "rummy-archive[review" in built.stderr
     assert b"data-grade" not in published_bytes(home / "site")
     rummy("build")
     assert b"data-grade" in published_bytes(home / "site")

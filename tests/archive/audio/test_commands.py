@@ -82,7 +82,7 @@ def test_nothing_private_or_in_doubt_is_clipped(line, cause, home, write, rummy,
 
 def test_transcribe_says_how_to_install_its_extra(write, rummy, tape, monkeypatch):
     monkeypatch.setitem(sys.modules, "faster_whisper", None)
-    assert "[transcribe]" in rummy("audio", "transcribe", write("talk.rummy", STORY)).stderr
+    assert "transcribe] @ " in rummy("audio", "transcribe", write("talk.rummy", STORY)).stderr
 
 
 def test_transcribe_writes_a_draft_beside_the_record_and_hears_nothing_private(home, write, rummy, tape, monkeypatch):

@@ -188,7 +188,7 @@ def test_what_is_suggested(lines, cuts):
 def test_suggest_says_how_to_get_its_extra(write, rummy, monkeypatch):
     monkeypatch.delitem(sys.modules, "archive.audio.card_talk", raising=False)
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    assert "[transcribe]" in rummy("audio", "suggest", write("eve.rummy", STORY)).stderr
+    assert "transcribe] @ " in rummy("audio", "suggest", write("eve.rummy", STORY)).stderr
 
 
 @pytest.fixture(scope="module")
