@@ -47,5 +47,5 @@ def write_launchers(folder: Path) -> Path:
             raise ArchiveError(f"{shown(path)} already exists, and was left alone")
         if system == here or not path.exists():
             write_whole(path, os.fsencode(_batch_file(python) if system == "win32" else _shell_script(python)))
-            path.chmod(path.stat().st_mode | 0o111)
+        path.chmod(path.stat().st_mode | 0o111)
     return folder / LAUNCHERS[here]

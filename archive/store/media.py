@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from archive.errors import ArchiveError
-from archive.store.files import first_free, portable_name, replacing
+from archive.store.files import clear_litter, first_free, locked, portable_name, replacing
 from archive.store.folder import Archive, loose_name
 
 
@@ -62,16 +62,20 @@ def brought_in(archive: Archive, source: Path, folder: str, stem: str, numbered:
     """Return a file's place in the archive, copying it to a folder there if need be, and never over another file."""
     if is_inside(archive, source) and not source.resolve().is_relative_to(archive.derived.resolve()):
         return source.resolve()
-    home = archive.root / folder
+    home, wanted = archive.root / folder, Path(portable_name(stem + source.suffix))
 
     def is_free(name: str) -> bool:
         return not os.path.lexists(home / name) or filecmp.cmp(source, home / name, shallow=False)
 
-    wanted = Path(portable_name(stem + source.suffix))
-    target = home / first_free(wanted.stem, wanted.suffix, is_free, numbered)
-    if not target.exists():
-        with replacing(target) as unfinished:
-            shutil.copy2(source, unfinished)
+    with locked(home, wait=600):  # Or two files of one name could both find it free.
+        clear_litter(home)
+        target = home / first_free(wanted.stem, wanted.suffix, is_free, numbered)
+        if not target.exists():
+            with replacing(target) as unfinished:
+                shutil.copyfile(source, unfinished)
+                with unfinished.open("ab") as file:
+                    os.fsync(file.fileno())  # The original may be deleted as soon as this is said to be copied.
+                shutil.copystat(source, unfinished)
     return target.resolve()
 
 
