@@ -8,7 +8,7 @@ CONDA_CREATE = $(MICROMAMBA) create --quiet --yes --override-channels --channel 
 OLDEST := .pythons/3.11
 NEWEST := .pythons/3.15
 
-.PHONY: demo test test-oldest test-newest lint bench vendor
+.PHONY: demo test test-oldest test-newest lint bench pictures vendor
 
 demo: .venv/has-rummy
 	$(BIN)/rummy check recordings
@@ -36,6 +36,9 @@ lint: .venv/has-lint node_modules/has-lint
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+pictures: .venv/has-test
+	$(BIN)/python docs/take_pictures.py
 
 # Fetches the app's two libraries again, at the versions in package.json, with the licences of all that is in them.
 vendor: node_modules/has-lint
