@@ -76,6 +76,7 @@ def repairs(record: Record, result: HandResult, setting: Setting) -> tuple[Fix, 
 def rewordings(record: Record, hand: HandRecord, setting: Setting) -> Iterator[tuple[Problem, tuple[Fix, ...]]]:
     """Yield repairs for each line of a hand that cannot be read. Each line is tried with those above it mended."""
     reader = _reader(record, hand)
+    hand = replace(hand, lines=[line if _is_seated(line, hand) else _unplayable(line) for line in hand.lines])
     for _ in range(_MOST_LINES_REWORDED):
         line = next((line for line in hand.lines if isinstance(line.says, Unreadable)), None)
         if line is None or not isinstance(unreadable := line.says, Unreadable):
@@ -91,6 +92,15 @@ def rewordings(record: Record, hand: HandRecord, setting: Setting) -> Iterator[t
         best = [_in_standard_words(t) if t.fix in guesses else t for t in trials if t.stop == trials[0].stop]
         yield unreadable.problem, _worded([trial for at, trial in enumerate(best) if not _says_less(trial, best[:at])])
         hand = trials[0].result.written if trials else replace(hand, lines=[o for o in hand.lines if o is not line])
+
+
+def _is_seated(line: Line, hand: HandRecord) -> bool:
+    return all(player in hand.seats for player in players_of(line.says))
+
+
+def _unplayable(line: Line) -> Line:
+    """Only a hand's first line by someone who is not at the table is reported, but a trial must stop at any."""
+    return line._replace(says=Unreadable(line.problem(Code.SYNTAX, "not at the table")))
 
 
 def _says_less(trial: _Trial, better: list[_Trial]) -> bool:
@@ -111,8 +121,7 @@ def _tried(fix: Fix, hand: HandRecord, reader: LineReader, setting: Setting) -> 
         lines = [*hand.lines, *edited[:-1]]
     else:
         lines = [new for line in hand.lines for new in (edited if line.number == fix.line else [line])]
-    is_seated = all(player in hand.seats for line in edited for player in players_of(line.says))
-    if not is_seated or any(isinstance(line.says, Unreadable) for line in edited):
+    if any(isinstance(line.says, Unreadable) or not _is_seated(line, hand) for line in edited):
         return None
     return _Trial(fix, replay_hand(replace(hand, lines=lines), setting))
 

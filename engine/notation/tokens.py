@@ -53,7 +53,10 @@ class Tokens(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def tokens_of(line: Line) -> Tokens:
-    layout, says = layout_of(line.text), line.says
+    try:
+        layout, says = layout_of(line.text), line.says
+    except Misread:  # Its time cannot be read, and so nor can the rest.
+        return Tokens(Place(0, 0), Place(0, len(line.text)))
     key = Place(layout.start, len(layout.plain[layout.start : layout.value].rstrip(": ")))
     value = Place(layout.value, layout.end - layout.value)
     if isinstance(says, Upcard) and says.card:

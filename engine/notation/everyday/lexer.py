@@ -79,6 +79,7 @@ def tokens_in(text: str, players: Sequence[str]) -> list[Token]:
             match.end(),
         )
         for match in _WORD.finditer(lower)
+        if match[0].strip(_ACCENT)  # An accent may have no letter to go with.
     ]
     names = _names_of(tuple(players))
     tokens: list[Token] = []
