@@ -14,7 +14,7 @@ from archive.errors import ArchiveError, shown
 from archive.publish.plan import entry_for
 from archive.recorder.homecoming import Conflict, Homecoming, Keep, Sending, as_first_kept, has_come_home, sending_in
 from archive.store.bin import bin_contents, keep_version, move_to_bin
-from archive.store.files import first_free, locked, read_bytes, write_whole
+from archive.store.files import first_free, locked, portable_name, read_bytes, write_whole
 from archive.store.folder import RECORD_ENDINGS, Archive, files_in, name_for_record, record_stem, records_in
 from archive.store.records import RecordFile, read_record
 from archive.store.session import Session
@@ -24,6 +24,8 @@ from engine.notation.record import MOST_BYTES, Record, obstacles
 from engine.privacy.marks import keeps_back
 from engine.privacy.wishes import wish_in_name
 from engine.wording import counted, listed
+
+MOST_LINES_SENT = 5_000  # An evening has about a hundred, and a merge compares each with each.
 
 
 class Arrival(NamedTuple):
@@ -108,6 +110,7 @@ class RecordImporter:
     def _copy(self, file: Path, record: Record) -> Arrival:
         """Byte for byte. A name such as `eve (2)` is known for a copy, so that the marks of each hold for both."""
         stem, taken = record_stem(file.name) if file.name.lower().endswith(RECORD_ENDINGS) else file.stem, self._taken()
+        stem = portable_name(f"{stem}.rummy").removesuffix(".rummy")
         path = self.into / first_free(stem, ".rummy", lambda name: name.lower() not in taken, " ({})")
         if not self.dry_run:
             write_whole(path, read_bytes(file, MOST_BYTES))
@@ -116,6 +119,8 @@ class RecordImporter:
     def _from_the_pad(self, file: Path, sent: Record, sending: Sending, known: dict[Path, list[str]]) -> Arrival:
         for problem in obstacles(sent):
             raise ArchiveError(f"{shown(file)}:{problem.line}: {problem.message}. Send it from the pad again")
+        if len(sent.lines) > MOST_LINES_SENT and not has_come_home(sent):
+            raise ArchiveError(f"{shown(file)} has more than the limit of {MOST_LINES_SENT:,} lines for a pad's game")
         copies = [path for path, lines in known.items() if (found := sending_in(lines)) and found.game == sending.game]
         is_inside = any(path.samefile(file) for path in copies)
         others = [path for path in copies if not path.samefile(file)]

@@ -1,3 +1,4 @@
+import os
 import textwrap
 
 import pytest
@@ -8,8 +9,14 @@ from archive.cli import main
 from tests.tones import make_tape
 from tests.visitor import Visitor
 
+pytest.register_assert_rewrite("tests.frozen", "tests.safety.parsers")
+
+# This tries far more damaged files, every step of every writer, and the largest inputs. It takes about an hour.
+THOROUGH = bool(os.environ.get("THOROUGH"))
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
-settings.load_profile("seeded")
+settings.register_profile("thorough", derandomize=False, deadline=None, max_examples=10_000)
+settings.load_profile("thorough" if THOROUGH else "seeded")
 
 
 @pytest.fixture

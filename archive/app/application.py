@@ -84,7 +84,7 @@ def _explained(error: Exception) -> Response | tuple[Response, int]:
     if isinstance(error, InternalServerError):
         status, why = 500, f"something went wrong in the program itself ({error.original_exception!r})"
     elif isinstance(error, RequestEntityTooLarge):
-        status, why = 413, "that is larger than the app can take"
+        status, why = 413, f"that is larger than the limit of {_LARGEST_REQUEST // 10**6} MB"
     elif isinstance(error, HTTPException):
         status, why = error.code or 400, "there is no such page" if error.code == 404 else str(error.description)
     else:

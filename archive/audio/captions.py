@@ -14,10 +14,10 @@ from engine.notation.keys import name_fault, privacy_word_like
 from engine.notation.text import fold
 from engine.privacy.wishes import wish_in
 
-_VOICE = re.compile(r"<v(?:\.[^ >]*)? +([^>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^ <>\n]*)? ++([^<>\n]*)>")
 _BREAK = re.compile(r"</?(?:br|p|div) */?>|\\N", re.IGNORECASE)
 _TAGS = "[ibuvsc]|font|lang|ruby|rt|em|strong|span|mark|sup|sub|a"
-_MARKUP = re.compile(rf"</?(?:{_TAGS})(?:[ .][^>]*)?>|<[0-9:.]+>|\{{\\[^}}]*\}}|\*\*", re.IGNORECASE)
+_MARKUP = re.compile(rf"</?(?:{_TAGS})(?:[ .][^<>]*)?>|<[0-9:.]+>|\{{\\[^{{}}]*\}}|\*\*", re.IGNORECASE)
 _HIGHLIGHT = re.compile(r"<(?:[ub]|font|c|span|mark)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"(?<!\[)\[[^\[\]]*\](?!\])|\([^()]*\)|\*[^*]*\*")
 _CREDITS = re.compile(
@@ -93,7 +93,7 @@ def spoken(captions: Sequence[Caption], voices: Voices) -> list[Caption]:
 
 def _lines_of(text: str) -> list[str]:
     """Return a caption's lines without their markup, apart from the names of voices."""
-    marked = _VOICE.sub(lambda voice: f"\n\0{voice[1]}\0", _BREAK.sub("\n", text))
+    marked = _VOICE.sub(lambda voice: f"\n\0{voice[1]}\0", _BREAK.sub("\n", text.replace("\0", "")))
     lines = (" ".join(html.unescape(_MARKUP.sub("", line)).split()) for line in marked.splitlines())
     return list(filter(None, lines))
 
@@ -148,7 +148,7 @@ def _speeches(caption: Caption, voices: Voices, has_name_lines: bool) -> Iterato
         is_heading = not at and has_name_lines and could_be_name(line)
         has_ended = _ends_sentence([now.words]) if now.words else not caption.speaker
         if line.startswith("\0"):
-            _, voice, rest = line.split("\0", 2)
+            voice, _, rest = line[1:].partition("\0")
             more = Speaking(voice, False, rest.strip())
         elif lines[at + 1 :] and has_ended and (is_heading or voices.is_name_alone(line)):
             more = Speaking(line, False, "")

@@ -14,7 +14,7 @@ from archive.audio.voices import Voices
 from archive.errors import ArchiveError, shown
 from archive.store.files import read_bytes, read_text
 from engine.notation.statements import Span
-from engine.notation.text import LINE_END, printable
+from engine.notation.text import printable
 from engine.wording import counted
 
 MOST_BYTES = 20_000_000
@@ -42,13 +42,12 @@ def read_labels(path: Path, known_names: Iterable[str], told: list[str]) -> list
         file = read_text(path, MOST_BYTES)
         text = _COLOUR.sub("", file.text)
         told += [f"{shown(path)}: {file.note}"] if file.note else []
-    lines = LINE_END.split(text)
     is_track = len(first := text.split(None, 2)[:2]) == 2 and all(_SECONDS.fullmatch(_unquoted(c)) for c in first)
     captions = None if is_track else reader.read(text)
     if captions is None and re.search(r"[^\W\d]", "".join(first)):
         advice = "put the time before the first words (0:00 will do), and before as many others as you can"
         reader.refuse(0, f"no line starts with a time such as 12:41, so the words have no place on the tape; {advice}")
-    labels = list(_audacity_labels(path, lines)) if captions is None else []
+    labels = list(_audacity_labels(path, reader.lines_of(text))) if captions is None else []
     start, doubts = 0.0, []
     for caption in spoken(captions or [], reader.voices):
         start = start if caption.start is None else caption.start

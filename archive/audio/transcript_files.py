@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 from zipfile import ZipFile
@@ -18,7 +19,11 @@ from archive.errors import ArchiveError, shown
 from engine.notation.text import LINE_END
 from engine.privacy.wishes import wish_in
 
-_MOST_UNPACKED_BYTES = 50_000_000
+MOST_LINES = 200_000
+MOST_CAPTIONS = 50_000  # as the file has them, with their repeats
+LONGEST_PASSAGE = 20_000  # characters, in a line or a caption
+MOST_UNPACKED_BYTES = 50_000_000
+MOST_MARKUP = 2_000_000  # A Word file's tags and attributes each take some 200 bytes, once they are read.
 _CLOCK = r"[0-9]{1,3}(?:[:;][0-5]?[0-9]){1,2}(?:[.,][0-9]{1,3}(?![0-9:])|[:;][0-9]{2})?(?![0-9])"
 _TIME = rf"(?:{_CLOCK}|[0-9]{{1,6}}\.[0-9]+s)"
 _TIMES = rf"(?P<start>{_TIME})(?: *(?:-->|->|[-–—,]|to) *(?P<end>{_TIME}))?(?! *(?i:[ap]\.?m\b))"
@@ -30,6 +35,7 @@ _NAME_FIRST = re.compile(
 )
 _TIME_SAID = re.compile(r"[0-9]{1,2}:[0-9]{2},? +(?![a-z]+(?::| +-))[a-z]")
 _TIME_WITHIN = re.compile(rf"(?<=[^\s:]) *(?=\[{_CLOCK}\] *\S)")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _FIELDS = {
     "start": ("start", "start time", "start_time", "starttime", "begin", "from", "time", "timestamp", "timecode"),
     "end": ("end", "end time", "end_time", "endtime", "to"),
@@ -50,6 +56,17 @@ class TranscriptReader:
     def refuse(self, line: int, why: str) -> NoReturn:
         raise ArchiveError(f"{shown(self.path)}{f':{line}' if line else ''}: {why}; nothing was imported")
 
+    def _keep_within(self, most: int, amount: int, of_what: str, line: int = 0) -> None:
+        if amount > most:
+            self.refuse(line, f"this has more than the limit of {most:,} {of_what}; divide it up")
+
+    def lines_of(self, text: str) -> list[str]:
+        lines = LINE_END.split(text.rstrip("\r\n"), MOST_LINES)
+        self._keep_within(MOST_LINES, len(lines), "lines")
+        for number, line in enumerate(lines, 1):
+            self._keep_within(LONGEST_PASSAGE, len(line), "characters in a line", number)
+        return lines
+
     def set_aside(self, line: int, text: str, *, is_reported: bool = True) -> None:
         if wish := wish_in(re.sub(r"^(WEBVTT|NOTE)\b", "", text)):
             self._refuse_wish(line, wish.words)
@@ -61,14 +78,19 @@ class TranscriptReader:
 
     def read(self, text: str) -> list[Caption] | None:
         """Return the captions of a text, or None if it has no shape of a transcript."""
-        lines = LINE_END.split(text)
+        captions = list(islice(self._captions(text), MOST_CAPTIONS + 1))
+        self._keep_within(MOST_CAPTIONS, len(captions), "captions")
+        return captions if captions or _JSON.match(text) or text.startswith("WEBVTT") else None
+
+    def _captions(self, text: str) -> Iterable[Caption]:
         if text.startswith("{\\rtf"):
             self.refuse(0, "this is rich text; save it as plain text, or as a Word document (.docx)")
-        if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-            return list(self._json(text))
+        if _JSON.match(text):
+            return self._json(text)
+        lines = self.lines_of(text)
         if any(map(_CUE_TIMES.fullmatch, lines)) or text.startswith("WEBVTT"):
-            return list(self._subtitles(lines))
-        return self._table(lines) or self._typed(lines) or None
+            return self._subtitles(lines)
+        return self._table(lines) or self._typed(lines)
 
     # Subtitles.
 
@@ -82,7 +104,7 @@ class TranscriptReader:
                 self.refuse(number, "this subtitle has no times that can be read")
             if timing is None and not is_note and caption and not is_credit(first_line):
                 # Another paragraph of the last subtitle.
-                caption = replace(caption, text="\n".join([caption.text, *self._spoken_lines(block)]))
+                caption = self._continued(caption, block)
                 continue
             for aside in block[:timing]:
                 self.set_aside(*aside, is_reported=timing is None and not is_note)
@@ -96,7 +118,15 @@ class TranscriptReader:
         if end and end < start:  # An end of zero is how some programs say that there is none.
             self.refuse(line, "this ends before it starts")
         start, end = round(start, 3), round(end or 0, 3)
-        return Caption(line, start, end if end > start else None, text, speaker)
+        return self._not_too_long(Caption(line, start, end if end > start else None, text, speaker))
+
+    def _continued(self, caption: Caption, lines: Iterable[tuple[int, str]]) -> Caption:
+        return self._not_too_long(replace(caption, text="\n".join([caption.text, *self._spoken_lines(lines)])))
+
+    def _not_too_long(self, caption: Caption) -> Caption:
+        size = len(caption.speaker) + len(caption.text)
+        self._keep_within(LONGEST_PASSAGE, size, "characters from one time to the next", caption.line)
+        return caption
 
     def _spoken_lines(self, lines: Iterable[tuple[int, str]]) -> Iterator[str]:
         """A writer's wish must not pass for more of what was said, where it might not be noticed."""
@@ -116,11 +146,12 @@ class TranscriptReader:
         segments = next((content[key] for key in _LISTS if key in content), None) if type(content) is dict else content
         if not isinstance(segments, list) or not all(isinstance(segment, dict) for segment in segments):
             self.refuse(0, "this JSON has no list of segments, as Whisper's has")
+        in_thousandths = isinstance(content, dict) and "utterances" in content and "audio_duration" in content
         for segment in segments:
             match segment:
                 case {"timestamps": {"from": start, "to": end}} | {"timestamp": [start, end]}:
                     segment = {**segment, "start": start, "end": end}
-            yield self._segment(0, segment, in_thousandths="utterances" in content and "audio_duration" in content)
+            yield self._segment(0, segment, in_thousandths=in_thousandths)
 
     def _table(self, lines: list[str]) -> list[Caption]:
         top = next((at for at, line in enumerate(lines[:10]) if _headings_in(line)), None)
@@ -156,7 +187,7 @@ class TranscriptReader:
         name = "" if speaker is None else str(speaker).strip()
         name = f"Speaker {name}" if len(name) == 1 or name.isdigit() else name
         if start == "":
-            return Caption(line, None, None, text, name)
+            return self._not_too_long(Caption(line, None, None, text, name))
         try:
             unit = 1000 if in_thousandths else 1
             since, until = _seconds(str(start)) / unit, _seconds(str(end or 0)) / unit
@@ -167,7 +198,9 @@ class TranscriptReader:
     # Text with times in it.
 
     def _typed(self, lines: list[str]) -> list[Caption]:
-        pieces = [(number, piece.strip()) for number, line in enumerate(lines, 1) for piece in self._pieces(line)]
+        cut_up = ((number, piece.strip()) for number, line in enumerate(lines, 1) for piece in self._pieces(line))
+        pieces = list(islice(cut_up, MOST_LINES + 1))
+        self._keep_within(MOST_LINES, len(pieces), "lines and times within lines")
         headings = [self._heading(*piece) for piece in pieces]
         # `5:30 in the morning, it was` goes on with a sentence, unless that is how this file gives all its times.
         doubtful = [_TIME_SAID.match(line) is not None for _, line in pieces]
@@ -197,8 +230,7 @@ class TranscriptReader:
             elif not captions or (is_credit(line) and not (pieces[at - 1][1] and any(headings[at:]))):
                 self.set_aside(number, line)
             else:
-                text = "\n".join([captions[-1].text, *self._spoken_lines([(number, line)])])
-                captions[-1] = replace(captions[-1], text=text)
+                captions[-1] = self._continued(captions[-1], [(number, line)])
         return captions
 
     def _names(self, line: str) -> str | None:
@@ -234,20 +266,19 @@ class TranscriptReader:
     def text_of_word_file(self, raw: bytes) -> str:
         """Return a line for each paragraph and table row, with tracked changes accepted and nothing struck out."""
         from docx import Document  # It is slow to import.
-        from docx.oxml.ns import qn
         from docx.text.font import Font
 
         try:
-            if sum(part.file_size for part in ZipFile(io.BytesIO(raw)).infolist()) > _MOST_UNPACKED_BYTES:
-                self.refuse(0, "this is too large for a transcript")
+            self._weigh(ZipFile(io.BytesIO(raw)))
             document = Document(io.BytesIO(raw))
             margins = [part for section in document.sections for part in (section.header, section.footer)]
             asides = [each.text for part in (*margins, *document.comments) for each in part.paragraphs]
-            for run in list(document.element.body.iter(qn("w:r"))):
+            for run in document.element.body.xpath(".//w:r[w:rPr/w:strike or w:rPr/w:dstrike or w:rPr/w:vanish]"):
                 if (font := Font(run)).strike or font.double_strike or font.hidden:
                     asides.append(f"(struck out or hidden) {run.text}")
                     run.getparent().remove(run)
-            lines = list(_lines_in(document.element.body))
+            lines = list(islice(_lines_in(document.element.body), MOST_LINES + 1))
+            self._keep_within(MOST_LINES, len(lines), "lines")
         except ArchiveError:
             raise
         except Exception:  # Damage can show as an error of zip, of XML or of a missing part.
@@ -255,6 +286,15 @@ class TranscriptReader:
         for text in filter(str.strip, asides):
             self.set_aside(0, text)
         return "\n".join(lines)
+
+    def _weigh(self, package: ZipFile) -> None:
+        """Refuse a small file that would unpack to a huge one."""
+        parts, markup = package.infolist(), 0
+        self._keep_within(MOST_UNPACKED_BYTES, sum(part.file_size for part in parts), "bytes, once it is unpacked")
+        for part in parts:
+            with package.open(part) as file:
+                markup += sum(map(file.read(part.file_size).count, (b"<", b"=")))
+        self._keep_within(MOST_MARKUP, markup, "pieces of formatting")
 
 
 def _lines_in(element: Any) -> Iterator[str]:
@@ -289,8 +329,7 @@ def _blocks(lines: Sequence[str]) -> Iterator[list[tuple[int, str]]]:
     """Blank lines end a block, but people leave them out and put in extra ones, so times also start one."""
     block: list[tuple[int, str]] = []
     for number, line in enumerate([*lines, "", ""], 1):
-        has_times = any("-->" in text for _, text in block)
-        if _CUE_TIMES.fullmatch(line) and (has_times or len(block) > 1):
+        if _CUE_TIMES.fullmatch(line) and (len(block) > 1 or any("-->" in text for _, text in block)):
             counter = [block.pop()] if block[-1][1].strip().isdigit() else []
             yield block
             block = counter

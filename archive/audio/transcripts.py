@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from archive.audio.tapes import is_past_the_end, past_the_end
 from archive.audio.timeline import Recording
 from archive.audio.times import TAKEN_OUT, Places, keeping_private
 from archive.errors import ArchiveError, shown
-from archive.store.files import write_whole
+from archive.store.files import locked, write_whole
 from archive.store.folder import record_stem
 from archive.store.session import Edit, Insert, MarkPrivate, Replace, Retime, Session, edited
 from engine.notation.keys import name_fault, privacy_word_like
@@ -106,8 +107,11 @@ def import_labels(
 def _keep(record: Path, lines: list[Line]) -> Path:
     """An old draft, imported again by mistake, must not cost anyone their corrections."""
     path = record.with_name(f"{record_stem(record.name)}.replaced.txt")
-    earlier = path.read_bytes() if path.exists() else b""
-    write_whole(path, earlier + "".join(f"{line.text}\n" for line in lines).encode() + b"\n")
+    going = "".join(f"{line.text}\n" for line in lines).encode() + b"\n"
+    with locked(path):
+        earlier = path.read_bytes() if path.exists() else b""
+        if not earlier.endswith(going):  # An import that was cut short has kept them already.
+            write_whole(path, earlier + going)
     return path
 
 
@@ -146,6 +150,7 @@ class _Merger:
         for line in self.side.lines:
             self._candidates[line.says].append(line)
             self._present[_key(line, record.timeline.time_of(line) or 0)] = line
+        self._starts = sorted({0, *(line.time.start for line in self.side.lines if line.time and not is_edit(line))})
 
     def take(self, label: Label, unnamed_speaker: str, recording: Recording | None) -> None:
         written = self._reader.read(0, without_remark(label.text)) if label.speaker is None else Line(0, "")
@@ -153,6 +158,9 @@ class _Merger:
         self._brought += [line] * isinstance(line.says, Speech)
         key = _key(line, label.time.start) if line.says else line.remark
         old = self._present.get(key) or (written.says and self._present.get(_key(written._replace(time=label.time), 0)))
+        if not old and not line.time:
+            # The time that it follows in the file may be that of `[Music]`, which is not in the record.
+            old = self._present.get(_key(line, self._starts[bisect_right(self._starts, label.time.start) - 1]))
         is_only_label = self._times_labelled[label.text] == 1
         if old or key in self.new:
             self.done.already += 1

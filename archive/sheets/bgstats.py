@@ -10,16 +10,20 @@ from typing import Any
 
 from archive.sheets.choices import SheetError
 from archive.sheets.columns import player_name
-from archive.sheets.grid import Grid, rows_of
+from archive.sheets.grid import MOST_COLUMNS, Grid, past_limit, rows_of
 from archive.sheets.layouts import seat_headings
 from engine.wording import counted
 
 _HEADINGS = ("Date", "Game played", "Place", "Notes", "Game winner", "Lowest wins")
+MOST_PLAYS = 20_000
+MOST_SEATS = (MOST_COLUMNS - len(_HEADINGS)) // 2
 
 
 def read_bg_stats(text: str) -> Grid:
     try:
         export = json.loads(text)
+        if len(export["plays"]) > MOST_PLAYS:
+            raise past_limit("plays", MOST_PLAYS)
         games, players, places = (
             {each["id"]: each for each in export.get(key, ())} for key in ("games", "players", "locations")
         )
@@ -53,9 +57,11 @@ def _cells(play: dict[str, Any], game: dict[str, Any], players: dict[Any, Any], 
 
 def _sides(play: dict[str, Any], players: dict[Any, Any]) -> Iterator[tuple[str, str, bool]]:
     """Yield each player's or team's name, score, and whether they won, in the order of their seats."""
+    if len(entries := play.get("playerScores", ())) > MOST_SEATS:
+        raise past_limit("players in one play", MOST_SEATS)
     teams = defaultdict(list)
     names: list[str] = []
-    for at, entry in enumerate(sorted(play.get("playerScores", ()), key=lambda entry: entry.get("seatOrder") or 0)):
+    for at, entry in enumerate(sorted(entries, key=lambda entry: entry.get("seatOrder") or 0)):
         names.append(name := player_name(entry.get("anonymousName") or players[entry["playerRefId"]]["name"]))
         team = entry.get("team") if play.get("usesTeams") else None
         teams[at if team in (None, "") else f"team {team}"].append(

@@ -6,6 +6,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from archive.sheets.cells import unguarded
@@ -15,7 +16,10 @@ from engine.notation.dates import MONTHS
 MOST_BYTES = 10_000_000
 MOST_COLUMNS = 200
 MOST_CELLS = 2_000_000
+MOST_CHARACTERS = 20_000_000
 LONGEST_CELL = 5_000
+MOST_TABS = 200
+MOST_ROWS_IN_ALL_TABS = 2 * MOST_ROWS
 
 _FEWEST_DAYS = 5_500  # Counted from a spreadsheet's first day, this is in 1915.
 _ESCAPED_BY_EXCEL = re.compile("_x00[01][0-9A-Fa-f]_")
@@ -66,14 +70,32 @@ def past_limit(what: str, most: int) -> SheetError:
     return SheetError(f"this has more than the limit of {most:,} {what}; divide it into smaller sheets")
 
 
-def rows_of(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
+@dataclass(slots=True)
+class _Tally:
+    """How much a file has held so far, over all its tabs. A small one can repeat a row or a text without end."""
+
+    cells: int = 0
+    characters: int = 0
+
+    def count(self, cells: Sequence[str]) -> None:
+        self.cells += len(cells) or 1
+        self.characters += sum(map(len, cells))
+        if self.cells > MOST_CELLS:
+            raise past_limit("cells", MOST_CELLS)
+        if self.characters > MOST_CHARACTERS:
+            raise past_limit("characters", MOST_CHARACTERS)
+
+
+def rows_of(lines: Iterable[tuple[int, Sequence[str]]], tally: _Tally | None = None) -> list[Row]:
     """Tidies numbered lines of cells, and stops as soon as they pass a limit."""
     rows: list[Row] = []
-    cells_seen = 0
+    tally = tally or _Tally()
     after_gap = False
     for number, cells in lines:
-        if (cells_seen := cells_seen + len(cells)) > MOST_CELLS:
-            raise past_limit("cells", MOST_CELLS)
+        tally.count(cells)
+        if not any(cells):
+            after_gap = True
+            continue
         if any(map(str.strip, cells[MOST_COLUMNS:])):
             raise past_limit("columns", MOST_COLUMNS)
         if max(map(len, cells), default=0) > LONGEST_CELL:
@@ -87,18 +109,28 @@ def rows_of(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     return rows
 
 
-def tab_grid(
-    name: str,
-    lines: Iterable[tuple[int, Sequence[str]]],
-    hidden_rows: Container[int],
-    hidden_columns: Iterable[int],
-    *,
-    is_hidden: bool,
-) -> Grid:
-    """Return a workbook's tab. Rows count from 1, and columns from 0."""
-    columns, everything = frozenset(hidden_columns), frozenset(range(MOST_COLUMNS))
-    rows = [row._replace(hidden=everything if row.number in hidden_rows else columns) for row in rows_of(lines)]
-    return Grid(rows, f"the workbook's tab '{name}'", tab=name, is_hidden=is_hidden)
+class Tab(NamedTuple):
+    """A workbook's tab, yet to be read. Rows count from 1, and columns from 0."""
+
+    name: str
+    lines: Iterable[tuple[int, Sequence[str]]]
+    hidden_rows: Container[int]
+    hidden_columns: Iterable[int]
+    is_hidden: bool
+
+
+def tab_grids(count: int, tabs: Iterable[Tab]) -> list[Grid]:
+    """Read a workbook's `count` tabs, one at a time."""
+    if count > MOST_TABS:
+        raise past_limit("tabs", MOST_TABS)
+    grids, tally, everything = list[Grid](), _Tally(), frozenset(range(MOST_COLUMNS))
+    for tab in tabs:
+        rows, columns = rows_of(tab.lines, tally), frozenset(tab.hidden_columns)
+        rows = [row._replace(hidden=everything if row.number in tab.hidden_rows else columns) for row in rows]
+        grids.append(Grid(rows, f"the workbook's tab '{tab.name}'", tab=tab.name, is_hidden=tab.is_hidden))
+        if sum(len(grid.rows) for grid in grids) > MOST_ROWS_IN_ALL_TABS:
+            raise past_limit("rows in all its tabs", MOST_ROWS_IN_ALL_TABS)
+    return grids
 
 
 def cell_text(value: object) -> str:

@@ -182,7 +182,7 @@ def _list_line(row: Row, separator: str) -> _ListLine | None:
                 return _ListLine(row, text, date, entries, aside[1] if aside else "")
         elif entries := _entries(said):
             return _ListLine(row, text, "", entries, aside[1] if aside else "")
-    date, rest = (text, "") if text.isdigit() and int(text[:9]) in _YEARS else date_in(text)
+    date, rest = (text, "") if text.isdecimal() and int(text[:9]) in _YEARS else date_in(text)
     has_figures = any(map(is_figure, re.split(r"[ ,;|\t]+", rest)))
     return None if has_figures and not (_label_in(text) or NEW_GAME.fullmatch(rest)) else _ListLine(row, text, date, [])
 

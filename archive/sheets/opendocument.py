@@ -5,10 +5,10 @@ from __future__ import annotations
 import datetime
 import re
 from collections.abc import Iterator
+from itertools import islice
 from xml.etree.ElementTree import Element, fromstring
 
-from archive.sheets.choices import MOST_ROWS
-from archive.sheets.grid import MOST_COLUMNS, Grid, cell_text, date_text, past_limit, tab_grid
+from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, Grid, Tab, cell_text, date_text, past_limit, tab_grids
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
@@ -23,20 +23,21 @@ def read_opendocument(xml: bytes) -> list[Grid]:
         for style in document.iter(f"{_STYLE}style")
         if any(part.get(f"{_TABLE}display") == "false" for part in style)
     }
-    grids = []
-    for tab in document.iterfind(f".//{_OFFICE}spreadsheet/{_TABLE}table"):
-        rows = list(_places(tab.iter(f"{_TABLE}table-row"), "rows"))
-        columns = _places(tab.iter(f"{_TABLE}table-column"), "columns")
-        grids.append(
-            tab_grid(
-                tab.get(f"{_TABLE}name", ""),
-                _lines(rows),
-                {at + 1 for span, row in rows if _is_hidden(row) and any(_cells(row)) for at in span[:MOST_ROWS]},
-                {at for span, column in columns if _is_hidden(column) for at in span[:MOST_COLUMNS]},
-                is_hidden=tab.get(f"{_TABLE}style-name") in hidden_styles,
-            )
-        )
-    return grids
+    tables = document.findall(f".//{_OFFICE}spreadsheet/{_TABLE}table")
+    return tab_grids(len(tables), (_tab(table, table.get(f"{_TABLE}style-name") in hidden_styles) for table in tables))
+
+
+def _tab(table: Element, is_hidden: bool) -> Tab:
+    rows = list(_places(table.iter(f"{_TABLE}table-row"), "rows"))
+    hidden_rows = (at + 1 for span, row in rows if _is_hidden(row) and _cells(row) for at in span)
+    columns = _places(table.iter(f"{_TABLE}table-column"), "columns")
+    return Tab(
+        table.get(f"{_TABLE}name", ""),
+        _lines(rows),
+        set(islice(hidden_rows, MOST_CELLS)),  # With any more, the tab is refused.
+        {at for span, column in columns if _is_hidden(column) for at in span[:MOST_COLUMNS] if at < MOST_COLUMNS},
+        is_hidden,
+    )
 
 
 def _is_hidden(row_or_column: Element) -> bool:
@@ -86,7 +87,7 @@ def _text(cell: Element) -> str:
 def _parts_shown(moment: datetime.datetime, shown: str) -> str:
     """Return which of the day, month and year a cell shows, by their first letters."""
     parts = re.findall(r"\d+|[^\W\d]{3,}", re.sub(r"\d+:\d\d(:\d\d)?", "", shown))
-    numbers = {int(part) for part in parts if part.isdigit()}
+    numbers = {int(part) for part in parts if part.isdecimal()}
     if len(parts) == 1:
         return "y" if moment.year in numbers else "dmy"
     has_year = moment.year in numbers or moment.day not in numbers or moment.day == moment.year % 100 == 1

@@ -8,15 +8,15 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
 from archive.sheets.choices import MOST_ROWS, SheetError
-from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, Grid, cell_text, date_text, past_limit, tab_grid
+from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, Grid, Tab, cell_text, date_text, past_limit, tab_grids
 from archive.sheets.opendocument import read_opendocument
 
 MOST_UNPACKED_BYTES = 20_000_000
-MOST_TABS = 200
 _LAST_ROW_IN_EXCEL = 1_048_576
 _FORMULA_RESULT = re.compile(rb"<(?:\w+:)?f[ >/](?:[^<]*</(?:\w+:)?f>|[^<]*?/>)\s*<(?:\w+:)?v>([^<]*)<")
 _NOT_A_DATE_CODE = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.|am/pm|a/p|h+\W*m+|m+\W*s+|d{3,}')
@@ -75,18 +75,17 @@ def _grids(content: bytes, parts: dict[str, bytes]) -> list[Grid]:
     has_formulas = any(b"f>" in xml for xml in parts.values())
     values = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False) if has_formulas else None
-    if len(values.worksheets) > MOST_TABS:
-        raise past_limit("tabs", MOST_TABS)
     unworked = (None, 0) if has_formulas and _are_zeros_placeholders(parts) else (None,)
-    return [
-        tab_grid(
+    tabs = (
+        Tab(
             tab.title,
             _lines(tab, formulas and formulas[tab.title], unworked),
             *_hidden_in(tab),
             is_hidden=tab.sheet_state != "visible",
         )
         for tab in values.worksheets
-    ]
+    )
+    return tab_grids(len(values.worksheets), tabs)
 
 
 def _hidden_in(tab: Any) -> tuple[set[int], set[int]]:
@@ -111,11 +110,15 @@ def _lines(tab: Any, formula_tab: Any, unworked: tuple[int | None, ...]) -> Iter
     for sheet in filter(None, (tab, formula_tab)):
         sheet.reset_dimensions()  # Some programs state the size wrongly, which would lose rows.
     formula_rows = formula_tab.iter_rows() if formula_tab else iter(())
-    for number, cells in enumerate(tab.iter_rows(), 1):
+    was_empty = False
+    for number, (cells, formulas) in enumerate(zip_longest(tab.iter_rows(), formula_rows, fillvalue=()), 1):
         if number > _LAST_ROW_IN_EXCEL:
             raise past_limit("rows", MOST_ROWS)
+        if was_empty and not cells:
+            continue  # One stands for the million that lie above a stray format in the last row.
+        was_empty = not cells
         texts = [_text(cell.value, cell.number_format, tab.parent.epoch) for cell in cells]
-        for at, formula in enumerate(next(formula_rows, ())):
+        for at, formula in enumerate(formulas):
             if formula.data_type == "f" and cells[at].value in unworked and cells[at].data_type == "n":
                 texts[at] = formula.value if isinstance(formula.value, str) else "=formula"
         yield number, texts
@@ -135,23 +138,26 @@ def read_old_workbook(content: bytes) -> list[Grid]:
     import xlrd
 
     try:
-        book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
-        if book.nsheets > MOST_TABS:
-            raise past_limit("tabs", MOST_TABS)
-        return [
-            tab_grid(
-                tab.name,
-                ((at + 1, [_old_text(cell, book) for cell in tab.row(at)]) for at in range(tab.nrows)),
-                {at + 1 for at, row in tab.rowinfo_map.items() if row.hidden or not row.height},
-                {at for at, column in tab.colinfo_map.items() if column.hidden or not column.width},
-                is_hidden=bool(tab.visibility),
-            )
-            for tab in book.sheets()
-        ]
+        book = xlrd.open_workbook(
+            file_contents=content, formatting_info=True, ragged_rows=True, on_demand=True, logfile=io.StringIO()
+        )
+        return tab_grids(book.nsheets, (_old_tab(book, number) for number in range(book.nsheets)))
     except SheetError:
         raise
     except Exception:  # As with openpyxl.
         raise SheetError(f"this has a password, is damaged, or is not an Excel workbook; {_SAVE_AS}") from None
+
+
+def _old_tab(book: Any, number: int) -> Tab:
+    tab = book.sheet_by_index(number)
+    book.unload_sheet(number)  # So that only one is held at a time.
+    return Tab(
+        tab.name,
+        ((at + 1, [_old_text(cell, book) for cell in tab.row(at)]) for at in range(tab.nrows)),
+        {at + 1 for at, row in tab.rowinfo_map.items() if row.hidden or not row.height},
+        {at for at, column in tab.colinfo_map.items() if column.hidden or not column.width},
+        is_hidden=bool(tab.visibility),
+    )
 
 
 def _old_text(cell: Any, book: Any) -> str:

@@ -256,3 +256,8 @@ def test_a_clock_that_ran_on_after_its_memo_does_not_take_the_game_off_the_site(
     assert "The clock ran on" in told and "Ray 5  # clock 4:02" in said(home / "2026-12-24.rummy")
     assert "Mom 400" in (site := site_text(rummy, home)) and "Zanzibar" not in site
     assert re.search("silent 0:08 to 0:12", rummy("build", "--dry-run").stdout)
+
+
+def test_a_record_gets_no_name_that_windows_reserves(send, home):
+    send("Title: From a cousin\n", name="aux.rummy")
+    assert [path.name for path in home.glob("[!.]*.rummy")] == ["aux-file.rummy"]

@@ -1,12 +1,16 @@
 """Past a limit the refusal is clear, and below it the worst hands finish. Both within 1 GB of memory."""
 
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from tests.conftest import THOROUGH
 from tests.safety.conftest import MEMORY_CAP
+from tests.safety.large_files import INSIDE, LARGEST, OVER
 
 IMPORT = ("--into", "games", "--rules", "hillbilly")
 
@@ -27,6 +31,7 @@ def capped(run):
         ("huge.rummy", ["build"]),
         ("rummy.toml", ["list"]),
         ("sheet.csv", ["import", "sheet.csv", *IMPORT]),
+        ("game.rummy.txt", ["import", "game.rummy.txt"]),
         ("labels.txt", ["audio", "labels", "import", "game.rummy", "labels.txt"]),
         ("photo.jpg", ["build"]),
     ],
@@ -57,6 +62,66 @@ def test_too_many_rows_or_labels_are_refused(write, capped):
     write("labels.txt", "1\t2\tx\n" * 20_001)
     assert "100,000" in capped("import", "sheet.csv", *IMPORT)[1]
     assert "20,000" in capped("audio", "labels", "import", "game.rummy", "labels.txt")[1]
+
+
+EACH_IN_TURN = """
+import json, sys
+from click.testing import CliRunner
+from archive.cli import main
+print(json.dumps([CliRunner().invoke(main, line, catch_exceptions=False).output for line in json.load(sys.stdin)]))
+sys.exit()
+"""
+BRINGING = {
+    "transcript": lambda file, record: ["audio", "labels", "import", record, file],
+    "sheet": lambda file, _: ["import", file, *IMPORT],
+    "picture": lambda file, record: ["note", record, "--photo", file],
+    "game": lambda file, _: ["import", file],
+}
+
+
+def not_as_expected(files, write, run):
+    """One capped process brings in all the files, since starting it is much of the work."""
+    write("archive/rummy.toml", "")
+    lines = [
+        BRINGING[name.split()[0]](str(write(name, make())), str(write(f"archive/{at}.rummy", "Audio: a.mp3\n")))
+        for at, (name, (make, _)) in enumerate(files.items())
+    ]
+    said = run(before=f"{MEMORY_CAP}\nimport os; os.chdir('archive'){EACH_IN_TURN}", input=json.dumps(lines))
+    assert said.returncode == 0, said.stderr
+    answers = zip(files.items(), json.loads(said.stdout), strict=True)
+    return {name: answer[-300:] for (name, (_, words)), answer in answers if words not in answer}
+
+
+def test_a_file_past_a_limit_is_refused_with_the_limit_named(write, run):
+    assert not_as_expected(OVER, write, run) == {}
+
+
+@pytest.mark.parametrize("files", [INSIDE, *({name: LARGEST[name]} for name in LARGEST if THOROUGH)], ids=min)
+def test_a_file_just_inside_a_limit_is_brought_in(files, write, run):
+    assert not_as_expected(files, write, run) == {}
+
+
+UPLOAD = """
+import sys
+from pathlib import Path
+from tests.visitor import Visitor
+app = Visitor(Path.cwd())
+with open("large.wav", "rb") as file:
+    print(app.client.put("/add/0123abcd?name=large.wav", input_stream=file).json)
+print(app.client.post("/edit/save?file=a.rummy", json={"text": " " * 20_000_001}).json)
+sys.exit()
+"""
+
+
+@pytest.mark.parametrize(
+    ("size", "answer"), [(4_000_000_001, "limit of 4 GB"), *[(4_000_000_000, "/add/0123abcd")] * THOROUGH]
+)
+def test_the_app_holds_no_upload_in_memory(size, answer, home, write, run):
+    with write("large.wav", "").open("r+b") as file:
+        file.truncate(size)
+    said = run(before=f"{MEMORY_CAP}\nimport sys; sys.path.append({str(Path(__file__).parents[2])!r}){UPLOAD}").stdout
+    shutil.rmtree(home / ".rummy", ignore_errors=True)
+    assert answer in said and "limit of 20 MB" in said
 
 
 def _hand(house, turns, end):

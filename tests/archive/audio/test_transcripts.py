@@ -259,3 +259,16 @@ def test_a_hidden_speaker_stays_hidden_under_a_new_name(record, rummy):
     record.write_text(HEADER + '@0:01 Story: One\nTold by: Mom and [[Rae]]\n@0:01 [[Rae]]: "Hello."\n')
     rummy("audio", "rename", record, "Rae", "Ray")
     assert record.read_text().splitlines()[4:] == ["Told by: Mom, [[Ray]]", '@0:01 [[Ray]]: "Hello."']
+
+
+@pytest.mark.parametrize(
+    ("content", "lines"),
+    [
+        ("0:01 Dad: It was 3 <v 4\nand 5 > 4.\n", ['@0:01 Dad: "It was 3 <v 4 and 5 > 4."']),
+        (json.dumps([{"start": 1, "speaker": "Dad", "text": f"\0{CREEK}"}]), BOTH[:1]),
+        (f"0:01 Dad: {CREEK}\n0:06 [Music]\nMom: Your draw.\n", [BOTH[0], 'Mom: "Your draw."']),
+    ],
+    ids=["a tag that is not closed", "a zero byte", "words with no time below what is not speech"],
+)
+def test_odd_words_come_in_once(take, content, lines):
+    assert take(content) == lines

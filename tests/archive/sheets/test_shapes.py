@@ -139,6 +139,7 @@ def test_encodings(imported, encoding):
         ("A,B,C,D,E,F,G / 5,5,5,5,5,5,5", "seats at most 6"),
         ("Rules,A,B / hillbilly,5,10", "is a game of hillbilly, not dirty-dora"),
         ("Mom,Dad", "no scores"),
+        ("75²30", "cannot find the scores"),
         ("", "empty"),
     ],
 )
