@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +11,7 @@ from archive.pages import score_pad
 from tests.browser.conftest import assert_accessible, eventually
 from tests.browser.pad.conftest import Phone
 from tests.unlocking import ANOTHER, PASSPHRASE
+from tests.version_2.test_version_2 import HERE as FROZEN
 
 IS_KEPT = """async () =>
     (await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys())))
@@ -175,14 +175,14 @@ def test_an_update_changes_the_pad_but_not_a_game_that_has_begun(phone, host, ru
 
 
 def test_a_game_that_the_first_pad_saved_opens_whole(phone, downloads):
-    saved = (Path(__file__).parent / "saved-format-1.json").read_text("utf-8")
+    saved = (FROZEN / "pad-game.json").read_text("utf-8")
     keep = """(saved) => {
         const { id } = JSON.parse(saved);
         localStorage.setItem(`rummy-pad /family/pad/ game ${id}`, saved);
         localStorage.setItem("rummy-pad /family/pad/ current", JSON.stringify(id));
     }"""
     phone.page.evaluate(keep, saved), phone.page.reload(), phone.shows("Dad played"), phone.tap("Undo", "Redo", "Menu")
-    expected = (Path(__file__).parent / "saved-format-1.txt").read_text("utf-8")
+    expected = (FROZEN / "pad-game.txt").read_text("utf-8")
     assert phone.send(downloads).read_text("utf-8-sig").splitlines()[:-1] == expected.splitlines()[:-1]
 
 
