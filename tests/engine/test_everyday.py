@@ -145,7 +145,7 @@ def test_an_unknown_word_gets_the_likeliest_line_as_its_first_fix():
 
 
 def test_an_accent_with_no_letter_is_passed_over():
-    assert replay(parse(f"{TABLE}Dad: draws \u0301 and discards the two of clubs\n")).problems == []
+    assert replay(parse(f"{TABLE}Dad: draws the 3 of hearts \u0301 and discards the two of clubs\n")).problems == []
 
 
 def test_two_readings_are_an_error_that_offers_both():
