@@ -1,7 +1,10 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from io import BufferedIOBase
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -12,6 +15,7 @@ from archive.recorder.evening import Setup, keep_score, path_for_today, record_p
 from archive.recorder.piped import Report, append_lines
 from archive.recorder.seats import read_names
 from archive.store.folder import Archive
+from engine.notation.record import MOST_BYTES
 from engine.notation.text import printable
 from engine.problems import Problem
 
@@ -57,11 +61,17 @@ def _take_piped(archive: Archive, path: Path, setup: Setup) -> int:
         before = book.lines
         if setup != Setup():
             write_header(book, setup)
-        for report in append_lines(book, sys.stdin.buffer if sys.stdin else ()):
+        for report in append_lines(book, _arriving() if sys.stdin else ()):
             tell(report_text(report))
             any_refused = any_refused or report.is_error
     click.echo(printable(f"Nothing was added to {shown(path)}." if book.lines == before else f"Saved {shown(path)}."))
     return int(any_refused)
+
+
+def _arriving() -> Iterator[bytes]:
+    """Yield whatever has come to standard input, without waiting for more."""
+    while piece := cast(BufferedIOBase, sys.stdin.buffer).read1(MOST_BYTES):
+        yield piece
 
 
 def report_text(report: Report) -> str:

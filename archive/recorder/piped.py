@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from typing import NamedTuple
 
 from archive.errors import ArchiveError, shown
@@ -18,6 +18,7 @@ from engine.notation.text import printable
 from engine.problems import Code, Problem, has_errors
 
 _INPUT = "<stdin>"
+_GOOD_LINES_FOR_ONE_MORE = 4
 
 
 class Report(NamedTuple):
@@ -27,25 +28,48 @@ class Report(NamedTuple):
     advice: Sequence[str] = ()
 
 
-def _decoded(stream: Iterable[bytes]) -> Iterator[str]:
-    for raw in stream:
-        yield from split_lines(file.text if (file := decoded(raw)) else "\0")  # Which is refused as not being text.
+def _arrivals(stream: Iterable[bytes]) -> Iterator[list[str]]:
+    """Yield the whole lines that each piece of a stream brings."""
+    unfinished = bytearray()
+    for piece in stream:
+        whole, line_end, rest = piece.rpartition(b"\n")
+        if line_end:
+            yield _decoded(bytes(unfinished) + whole + line_end)
+            unfinished.clear()
+        unfinished += rest
+    yield _decoded(bytes(unfinished))
+
+
+def _decoded(lines: bytes) -> list[str]:
+    texts = (file.text if (file := decoded(raw)) else "\0" for raw in BytesIO(lines))  # Which is refused as not text.
+    return [line for text in texts for line in split_lines(text)]
 
 
 def append_lines(book: Session, stream: Iterable[bytes]) -> Iterator[Report]:
-    """Each good line is saved before the next is read. Stops at one that cannot be saved."""
+    """Each good line is saved before more is waited for. Stops at one that cannot be saved.
+
+    Judging and saving take as long as the record is. So while all goes well, ever more of the lines that have already
+    arrived are taken together; and after any trouble they are taken one by one again.
+    """
     name = shown(book.path)
     old_errors = [problem for problem in book.game.problems if problem.severity == "error" and any(book.lines)]
     yield from (Report(problem, name) for problem in old_errors)
     waiting: list[str] = []  # a title or remarks, which are not a record until something follows them
-    number = 0
-    for number, text in enumerate(_decoded(stream), 1):
-        while True:
+    number = good_run = 0
+    for arrived in _arrivals(stream):
+        start = number
+        while texts := arrived[number - start : number - start + 1 + good_run // _GOOD_LINES_FOR_ONE_MORE]:
             if book.reread():
                 yield Report(f"{name} was changed elsewhere, and has been read again.")
-            with suppress(ChangedElsewhere):  # Between that reading and the save, so the line is judged again.
-                yield from _append(book, waiting, number, text)
-                break
+            try:
+                reports = _append(book, waiting, number + 1, texts)
+            except ChangedElsewhere:
+                continue  # Between that reading and the save, so the lines are judged again.
+            if reports is not None:
+                yield from reports
+                number += len(texts)
+            is_good = reports is not None and not any(report.is_error for report in reports)
+            good_run = good_run + len(texts) if is_good else 0
     if any(map(str.strip, waiting)):
         message = "nothing was written, because no line had a key, as 'Players: Mom, Dad' has"
         yield Report(Problem(Code.SYNTAX, number, message), _INPUT, is_error=True)
@@ -53,20 +77,25 @@ def append_lines(book: Session, stream: Iterable[bytes]) -> Iterator[Report]:
     yield from (Report(problem, name, has_errors([problem])) for problem in unmet)
 
 
-def _append(book: Session, waiting: list[str], number: int, text: str) -> list[Report]:
-    if printable(text) != text.replace("\t", " "):
-        return [_refusal(Problem(Code.SYNTAX, number, "this has a character in it that is not text"), number, text)]
-    lines = [*book.lines, *waiting, text]
+def _append(book: Session, waiting: list[str], number: int, texts: list[str]) -> list[Report] | None:
+    """Return None if there are several lines and one is at fault, since it is not known which."""
+    text, *others = texts
+    if any(printable(each) != each.replace("\t", " ") for each in texts):
+        problem = Problem(Code.SYNTAX, number, "this has a character in it that is not text")
+        return None if others else [_refusal(problem, number, text)]
+    lines = [*book.lines, *waiting, *texts]
     if _has_no_key(book.trial(lines)):
-        waiting.append(text)
+        waiting += texts
         return []
     if errors := [error for error in book.errors_in(lines) if not _is_premature(book, error)]:
-        return [_refusal(problem, number, text) for problem in book.refusal(lines, errors).problems]
+        return None if others else [_refusal(problem, number, text) for problem in book.refusal(lines, errors).problems]
     try:
         change = book.commit(lines)
     except ChangedElsewhere:
         raise
     except ArchiveError as error:
+        if others:
+            return None
         raise ArchiveError(f"{error}; line {number} of the input, and any after it, were not written") from None
     book.forget_edits()
     waiting.clear()
