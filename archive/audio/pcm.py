@@ -15,7 +15,7 @@ from archive.audio.ffmpeg import BadRecording, read_packets, running
 from archive.audio.levels import MIXES, audioop, decibels, gains, noise_floor
 from archive.audio.reels import CROSSFADE, FADE, KILOBITS_A_CHANNEL, Excerpt, Reel, Source
 from archive.audio.timeline import RATE, SAMPLE_BYTES, Edits, heard, in_pieces, raw_format
-from engine.notation.timeline import Stretch
+from engine.notation.timeline import Stretch, merged, near
 
 with warnings.catch_warnings():
     # pydub warns on import of its regular expressions, of audioop, and that ffmpeg is not on the PATH.
@@ -99,8 +99,8 @@ def _spliced(excerpt: Excerpt, channels: int, fade: float) -> Iterator[bytes]:
 
 def _treated(excerpt: Excerpt, channels: int) -> Iterator[bytes]:
     """What is private goes before any filter can smear it, and again afterwards, so that its silence is clean."""
-    source, edits = excerpt.source, excerpt.edits
-    first, unheard = round(excerpt.stretch[0] * RATE), Edits((*edits.silences, *edits.bleeps))
+    source, edits = excerpt.source, Edits(*map(merged, excerpt.edits))
+    first, unheard = round(excerpt.stretch[0] * RATE), Edits(merged([*edits.silences, *edits.bleeps]))
     seconds = heard(source.recording, excerpt.stretch, RATE)
     mixed: Iterator[bytes] = (_mixed(second, source, channels) for second in seconds)
     if source.less:
@@ -151,7 +151,7 @@ def _edited(pieces: Iterable[bytes], first: int, channels: int, edits: Edits) ->
 
 def _overlaps(stretches: Sequence[Stretch], first: int, frames: int) -> Iterator[tuple[int, int]]:
     """The frames of a piece that each stretch covers, rounded outwards."""
-    for start, end in stretches:
+    for start, end in near(stretches, (first - 1) / RATE, (first + frames + 1) / RATE):
         since, until = max(math.floor(start * RATE) - first, 0), math.ceil(min(end * RATE - first, frames))
         if since < until:
             yield since, until

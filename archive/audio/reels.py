@@ -9,7 +9,7 @@ from typing import NamedTuple
 from archive.audio.levels import SILENT, decibels
 from archive.audio.timeline import Edits, Recording
 from archive.store.caches import digest_of_text
-from engine.notation.timeline import Stretch, merged, touches, without
+from engine.notation.timeline import Stretch, merged, near, touches, without
 
 # Raise this when the same reel should sound different. Transcoding a shelf of tapes takes hours, so unlike the other
 # caches, the sound outlives a new version of the program.
@@ -18,6 +18,7 @@ FADE, CROSSFADE = 0.25, 0.04
 KILOBITS_A_CHANNEL = 48
 # Common free hosts refuse a file of more than 25 MB, and an encoder can overshoot its rate.
 _MOST_BYTES = 20_000_000
+_ROUNDING = 0.001
 _SHORTEST_KEPT = 0.2
 _SECONDS_TO_A_PAUSE = 30
 
@@ -62,11 +63,11 @@ class Excerpt(NamedTuple):
         """Return the level of each second from its start, or None for one that is skipped or edited."""
         (start, end), recording = self.stretch, self.source.recording
         levels = decibels(recording.levels, self.source.mix)
-        edited = [*self.edits.silences, *self.edits.bleeps]
+        kept, edited = merged(self.kept), merged([*self.edits.silences, *self.edits.bleeps])
         middles = (min(start + second + 0.5, end - 0.001) for second in range(math.ceil(end - start)))
         return [
             levels[min(int(recording.sound_by(time)), len(levels) - 1)]
-            if touches(self.kept, time) and not touches(edited, int(time), int(time) + 1)
+            if touches(kept, time) and not touches(edited, int(time), int(time) + 1)
             else None
             for time in middles
         ]
@@ -75,11 +76,12 @@ class Excerpt(NamedTuple):
 def excerpt_of(source: Source, edits: Edits, stretch: Stretch, skips: Sequence[Stretch] = ()) -> Excerpt | None:
     """Return a stretch of a tape without its skips, or None if nothing is left of it to hear."""
     whole = stretch[0], min(stretch[1], math.floor(source.recording.seconds * 1000) / 1000)
-    pieces = ((round(start, 3), round(end, 3)) for start, end in without([whole], skips) if whole[0] < whole[1])
+    unskipped = without([whole], near(skips, *whole)) if whole[0] < whole[1] else ()
+    pieces = ((round(start, 3), round(end, 3)) for start, end in unskipped)
     kept = tuple((start, end) for start, end in pieces if end - start > (_SHORTEST_KEPT if skips else 0))
-    if not without(kept, edits.silences):
+    if not without(kept, near(edits.silences, whole[0] - _ROUNDING, whole[1] + _ROUNDING)):
         return None
-    within = (tuple(each for each in stretches if touches([each], *whole)) for stretches in edits)
+    within = (tuple(each for each in near(stretches, *whole) if touches([each], *whole)) for stretches in edits)
     return Excerpt(source, Edits(*within), kept)
 
 
@@ -157,10 +159,11 @@ class Reel(NamedTuple):
         return self._placed(0, 0, math.inf, 0)
 
     def _placed(self, kind: int, since: float, until: float, margin: float) -> tuple[Stretch, ...]:
+        edits = {id(excerpt): merged(excerpt.edits[kind]) for excerpt in self.excerpts}
         stretches = (
             (max(max(first, start + margin) - start + at, since), min(min(last, end - margin) - start + at, until))
             for excerpt, start, end, at in self.splices()
-            for first, last in excerpt.edits[kind]
+            for first, last in near(edits[id(excerpt)], start, end)
         )
         return merged((first - since, last - since) for first, last in stretches if first < last)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -39,6 +40,10 @@ class Suggestion(NamedTuple):
 
 def suggested_skips(timeline: Timeline, chances: Chances) -> list[Suggestion]:
     """Return the cuts that a record does not have yet, in order."""
+
+    def time_of(line: Line) -> float:
+        return timeline.time_of(line) or 0
+
     found: dict[tuple[int, float], Suggestion] = {}
     for story in timeline.stories:
         parts = [(part, _speech_in(timeline, part)) for part in story.parts if part.time]
@@ -47,17 +52,14 @@ def suggested_skips(timeline: Timeline, chances: Chances) -> list[Suggestion]:
             side, reach = timeline.side_of(part), timeline.reach(part)
             play = [line for line, at, _ in side.timed() if is_of_the_game(line) and touches([reach], at)]
             cuts = _cuts(timeline, {line: next(odds) for line in talk}, play, reach)
+            lines = sorted([*talk, *play], key=lambda line: (time_of(line), line.number))
             for start, end in without(cuts, side.skips):
                 if end - start >= _SHORTEST_SKIP:
-                    lines = sorted([*talk, *play], key=lambda line: (timeline.time_of(line), line.number))
-                    times = [timeline.time_of(line) or 0 for line in lines]
-                    within = [line for line, at in zip(lines, times, strict=True) if start <= at < end]
+                    within = lines[bisect_left(lines, start, key=time_of) : bisect_left(lines, end, key=time_of)]
                     within = [line for line in within if line.time or timeline.window(line)[1] <= end]
-                    before = [line for line in talk if (timeline.time_of(line) or 0) < start]
-                    after = next((line for line in talk if (timeline.time_of(line) or 0) >= end), None)
-                    found[side.number, start] = Suggestion(
-                        story.title, side.number, start, end, within, before[-1] if before else None, after
-                    )
+                    first, past = (bisect_left(talk, time, key=time_of) for time in (start, end))
+                    before, after = talk[first - 1] if first else None, talk[past] if past < len(talk) else None
+                    found[side.number, start] = Suggestion(story.title, side.number, start, end, within, before, after)
     return [found[place] for place in sorted(found)]
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import html
 import math
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -166,8 +167,11 @@ def _texts_of(plan: RecordPlan, is_withheld: bool) -> _Texts:
 def _marked(plan: RecordPlan, record: Record) -> Iterator[int]:
     """Yield the lines that are private beyond doubt, without relying on the plan's reading of them."""
     for side, published in zip(record.timeline.sides, plan.sides, strict=True):
+        # A time is in a private stretch if more of them have started by then than have ended.
+        private = [(start, end) for start, end in published.silences.private if start < end]
+        starts, ends = sorted(start for start, _ in private), sorted(end for _, end in private)
         for line in side.lines:
-            is_inside = line.time and any(start <= line.time.start < end for start, end in published.silences.private)
+            is_inside = line.time and bisect_right(starts, line.time.start) > bisect_right(ends, line.time.start)
             if (
                 isinstance(line.says, s.Private)
                 or line.mark == "private"

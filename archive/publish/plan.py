@@ -65,7 +65,7 @@ class Tape:
 
     @property
     def unheard(self) -> Silences:
-        return Silences(self.private, tuple(self.outside_stories), self.in_doubt)
+        return Silences(self.private, merged(self.outside_stories), self.in_doubt)
 
     @property
     def marked_edits(self) -> Edits:
@@ -126,23 +126,25 @@ class Planned:
 
     def story_reels(self) -> dict[int, Reel]:
         """Return the sound of each story that has any, under the line of each part that is in it."""
+        tapes = dict(enumerate(self.tapes)) if self.requests.stories else {}
+        heard = {side: (tape.private, tape.edits) for side, tape in tapes.items() if tape.is_published}
+
+        def is_told(part: StoryPart) -> bool:
+            is_in_twins = self.words is None or part.spelling in self.words
+            return part.side in heard and is_in_twins and not touches(heard[part.side][0], part.stretch[0])
+
+        def excerpt(side: int, stretch: Stretch) -> Excerpt | None:
+            source = tapes[side].source
+            return source and excerpt_of(source, heard[side][1], stretch, self.requests.sides[side].skips)
+
         reels: dict[int, Reel] = {}
         for story in self.requests.stories:
-            told = [part for part in story if self._is_told(part)]
+            told = list(filter(is_told, story))
             sides = sorted({part.side for part in told})
             stretches = [(side, each) for side in sides for each in merged(p.stretch for p in told if p.side == side)]
-            if excerpts := tuple(filter(None, (self._excerpt(*each) for each in stretches))):
+            if excerpts := tuple(filter(None, (excerpt(*each) for each in stretches))):
                 reels |= dict.fromkeys((part.line for part in told), Reel(excerpts))
         return reels
-
-    def _is_told(self, part: StoryPart) -> bool:
-        tape = self.tapes[part.side]
-        is_in_twins = self.words is None or part.spelling in self.words
-        return tape.is_published and is_in_twins and not touches(tape.private, part.stretch[0])
-
-    def _excerpt(self, side: int, stretch: Stretch) -> Excerpt | None:
-        tape = self.tapes[side]
-        return tape.source and excerpt_of(tape.source, tape.edits, stretch, self.requests.sides[side].skips)
 
 
 @dataclass(slots=True)

@@ -38,7 +38,7 @@ from engine.notation.statements import (
     Treatment,
 )
 from engine.notation.text import fold
-from engine.notation.timeline import Side, Stretch, Timeline, merged, numbered_apart, touches, without
+from engine.notation.timeline import Side, Stretch, Timeline, merged, near, numbered_apart, touches, without
 from engine.privacy.marks import Reason, audible_warning, marks_of
 from engine.privacy.names import Hider
 from engine.privacy.withheld import Silences, doubt_warnings, outside, withheld_lines
@@ -79,9 +79,10 @@ def redact(
 ) -> Redacted:
     """`publish_photo` is called for each photo that stays, and gives what to say in its place."""
     titles = _story_titles(record.timeline, withheld, hider)
+    unheard = [merged([*plan.silences.private, *plan.silences.outside_stories]) for plan in plans]
 
     def public(line: Line, side: int, plan: SidePlan) -> Line | None:
-        says, time, silences = line.says, line.time, [*plan.silences.private, *plan.silences.outside_stories]
+        says, time, silences = line.says, line.time, unheard[side]
         if line.number in withheld or says is BLEEP or isinstance(says, Private | Publish | Treatment):
             return None
         if isinstance(says, Audio):
@@ -89,7 +90,8 @@ def redact(
         elif isinstance(says, Photo) and not (says := publish_photo(line, says)):
             return None
         if says is SKIP:
-            if not (heard := without([record.timeline.reach(line)], silences)):
+            reach = record.timeline.reach(line)
+            if not (heard := without([reach], near(silences, *reach))):
                 return None
             time = Span(heard[0][0], heard[-1][1])
         elif time and touches(silences, time.start):

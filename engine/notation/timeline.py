@@ -48,7 +48,13 @@ def numbered_apart(title: str, is_taken: Callable[[str], bool]) -> str:
     return next(name for name in chain([title], (f"{title} ({n})" for n in count(2))) if not is_taken(name))
 
 
-def merged(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
+class Merged(tuple[Stretch, ...]):
+    """Stretches that are known to be in order and apart, so that they can be searched by halving."""
+
+    __slots__ = ()
+
+
+def merged(stretches: Iterable[Stretch]) -> Merged:
     """Return the stretches in order, with those that touch made one."""
     joined: list[Stretch] = []
     for start, end in sorted(stretches):
@@ -56,7 +62,15 @@ def merged(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:
             joined.append((start, end))
-    return tuple(joined)
+    return Merged(joined)
+
+
+def near(stretches: Iterable[Stretch], start: float, end: float | None = None) -> Iterable[Stretch]:
+    """Return all that could meet a moment or a stretch, and perhaps others. Of `Merged` ones, that is very few."""
+    if not isinstance(stretches, Merged):
+        return stretches
+    last_begun = bisect_right(stretches, (start, math.inf)) - 1
+    return stretches[max(last_begun, 0) : bisect_right(stretches, (max(start, end or start), math.inf))]
 
 
 def everything_but(stretches: Iterable[Stretch]) -> list[Stretch]:
@@ -71,7 +85,7 @@ def without(stretches: Iterable[Stretch], others: Iterable[Stretch]) -> list[Str
 
 def touches(stretches: Iterable[Stretch], start: float, end: float | None = None) -> bool:
     """Return whether a moment is inside one of these stretches, or another stretch overlaps one."""
-    return any(since <= start < until or start < since < (end or start) for since, until in stretches)
+    return any(since <= start < until or start < since < (end or start) for since, until in near(stretches, start, end))
 
 
 def is_talk(line: Line) -> bool:
@@ -154,7 +168,7 @@ class Timeline:
 
     def story_of(self, line: Line) -> Telling | None:
         """Return the story that a line announces, or is a detail of."""
-        return next((story for story in self.stories if line in (*story.parts, *story.details)), None)
+        return self._stories_by_line.get(line.number)
 
     def talk_in(self, part: Line) -> list[Line]:
         """Return the talk of one part of a story: that within its times, or if it has none, that just below it."""
@@ -167,10 +181,12 @@ class Timeline:
         """Return whether talk is left out of its story. In doubt it is kept."""
         skips = self._skips[self.side_of(line).number]
         if line.time is None and isinstance(line.says, Speech):
-            return bool(skips) and not without([self.window(line)], skips) and touches(skips, self.window(line)[0])
+            window = self.window(line)
+            return touches(skips, window[0]) and not without([window], near(skips, *window))
         if line.time and line.time.end and line.time.end > line.time.start:
             start, end = self.heard(line)
-            return sum(until - since for since, until in without([(start, end)], skips)) < (end - start) / 2
+            kept = without([(start, end)], near(skips, start, end))
+            return sum(until - since for since, until in kept) < (end - start) / 2
         return (time := self.time_of(line)) is not None and touches(skips, time)
 
     def time_of(self, line: Line) -> float | None:
@@ -208,6 +224,10 @@ class Timeline:
 
     def _clock(self, line: Line) -> _Clock:
         return self._clocks[max(self.side_of(line).number - 1, 0)]
+
+    @cached_property
+    def _stories_by_line(self) -> dict[int, Telling]:
+        return {line.number: story for story in self.stories for line in (*story.parts, *story.details)}
 
     @cached_property
     def _skips(self) -> list[tuple[Stretch, ...]]:

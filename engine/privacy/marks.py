@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from itertools import takewhile
 from types import UnionType
 
@@ -15,8 +17,11 @@ from engine.notation.record import Record
 from engine.notation.statements import (
     BLEEP,
     Audio,
+    Dealer,
+    Dealt,
     Detail,
     Field,
+    Figures,
     HandStart,
     Line,
     Note,
@@ -29,16 +34,18 @@ from engine.notation.statements import (
     Story,
     TitleLine,
     Treatment,
+    Turn,
     Unreadable,
 )
 from engine.notation.text import HIDDEN_WORDS, fold, plain
-from engine.notation.timeline import Side, Stretch, is_edit, is_talk, merged, touches, without
+from engine.notation.timeline import Side, Stretch, is_edit, is_talk, merged, near, touches, without
 from engine.notation.times import spell_span, spell_stretch
 from engine.privacy.wishes import Wish, wish_in, wish_in_label, wish_in_name, wish_in_remark
 from engine.problems import Code, Problem
 from engine.wording import listed
 
 WHOLE_TAPE = (0.0, math.inf)
+_WITHOUT_WORDS = frozenset({Turn, Dealt, Dealer, Figures, HandStart})  # most of a game's lines
 _BESIDE_THE_GAME = Speech | Note | Photo | Story | Detail | TitleLine | Audio | Treatment | Private | Publish | None
 
 
@@ -99,11 +106,6 @@ def _key(line: Line) -> str:
     )
 
 
-def _has_title_of(line: Line, story: Line) -> bool:
-    one, other = (fold(each.says.title) if isinstance(each.says, Story) else "" for each in (line, story))
-    return one == other != ""
-
-
 def _wishes(line: Line) -> Iterator[Wish | None]:
     """Yield what each part of a line asks for, apart from its remark."""
     match line.says:
@@ -147,6 +149,8 @@ class _Reader:
         for at, line in enumerate(self.written):
             if isinstance(line.says, Unreadable):
                 self._misspelled(line)
+            elif type(line.says) in _WITHOUT_WORDS and not line.remark:
+                continue
             elif line.mark != "public" and not re.search(r"(?i)[(\[]public[)\]]\W*$", line.remark):
                 for wish in filter(None, _wishes(line)):
                     self._heed(at, line, wish)
@@ -183,12 +187,21 @@ class _Reader:
     def _hide_story(self, story: Line, reason: Reason) -> None:
         telling = self.timeline.story_of(story)
         # Two that are each called `A story` are shown apart, but may be one.
-        namesakes = (line for line in self.written if isinstance(line.says, Story) and _has_title_of(line, story))
+        namesakes = self._by_title.get(fold(story.says.title), ()) if isinstance(story.says, Story) else ()
         for part in dict.fromkeys([*(telling.parts if telling else ()), *namesakes]):
             self._hide(part, reason if part is story else Reason.IN_STORY)
             if not part.time:
                 self._silence(part, self.timeline.window(part), if_taped=True)
                 self._hide_talk_below(part, Story | HandStart)
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Line]]:
+        """The lines that announce a story, where it has a title."""
+        lines = defaultdict(list)
+        for line in self.written:
+            if isinstance(line.says, Story) and (title := fold(line.says.title)):
+                lines[title].append(line)
+        return lines
 
     def _story_above(self, detail: Line) -> Line | None:
         telling = self.timeline.story_of(detail)
@@ -376,11 +389,18 @@ class _Reader:
             for line in side.lines
             if isinstance(line.says, Speech) and (bleeps or "[[" in line.text) and line.number not in self.marks.lines
         ]
-        for line, reach, has_hidden in spoken:
-            if has_hidden and line.time and not touches([*(bleep for _, bleep in bleeps), *private], *reach):
-                yield audible_warning(line, reach)
+        bleeped = merged(stretch for _, stretch in bleeps)
+        runs: dict[Stretch, list[tuple[Line, Stretch]]] = {run: [] for run in bleeped}  # of bleeps that overlap
         for bleep, stretch in bleeps:
-            over = [(line, has_hidden) for line, reach, has_hidden in spoken if touches([reach], *stretch)]
+            runs[max(near(bleeped, stretch[0]))].append((bleep, stretch))
+        under: defaultdict[int, list[tuple[Line, bool]]] = defaultdict(list)  # what is said, by each bleep's line
+        for line, reach, has_hidden in spoken:
+            if has_hidden and line.time and not touches(bleeped, *reach) and not touches(private, *reach):
+                yield audible_warning(line, reach)
+            for bleep, stretch in (each for run in near(bleeped, *reach) for each in runs[run]):
+                under[bleep.number] += [(line, has_hidden)] if touches([reach], *stretch) else []
+        for bleep, stretch in bleeps:
+            over = under[bleep.number]
             timed = [line for line, _ in over if line.time]
             if timed and not any(has_hidden for _, has_hidden in over) and not touches(private, *stretch):
                 message = f"this bleeps the words of line {timed[-1].number}, but none of them is hidden there"
@@ -400,8 +420,8 @@ def _if_ordinary(line: Line) -> str:
     return f"If it can be published, write: {with_mark(line.text, 'public').strip()}"
 
 
-def keeps_back(record: Record) -> bool:
-    """Return whether a record asks for anything to be left out of a site."""
-    marks = marks_of(record)
+def keeps_back(record: Record, marks: Marks | None = None) -> bool:
+    """Return whether a record asks for anything to be left out of a site. Give its `marks` if they are at hand."""
+    marks = marks or marks_of(record)
     is_marked = marks.extent != "yes" or marks.doubt or marks.lines or any(marks.private)
     return bool(is_marked) or any("[[" in line.text for line in record.lines)

@@ -25,6 +25,7 @@ _QUOTED_SIGN = (
     r"|\brank\b\W+private\b"
 )
 _LOOKS_AHEAD = r"\b(?:next|below|follow\w*|rest|from here|after this|also|as well|onwards?|starts?|begins?|the end)\b"
+_JUST_A_ROW = re.compile(r"row [0-9]+")  # the remark on every hand that came from a sheet
 _MOST_WORDS_IN_A_LABEL = 5
 
 
@@ -72,7 +73,7 @@ def wish_in(text: str, *, spoken: bool = False) -> Wish | None:
 
 def wish_in_remark(text: str) -> Wish | None:
     """Return the wish in a remark. One that only calls itself private asks for nothing, since they all are."""
-    return wish_in(re.sub(_CALLS_ITSELF_PRIVATE, "", text))
+    return None if _JUST_A_ROW.fullmatch(text) else wish_in(re.sub(_CALLS_ITSELF_PRIVATE, "", text))
 
 
 def wish_in_label(text: str) -> Wish | None:

@@ -11,7 +11,7 @@ from engine.notation.lines import with_mark
 from engine.notation.record import Record
 from engine.notation.spelling import spell
 from engine.notation.statements import Detail, Field, Line, Note, Photo, Private, Speech, Story, TitleLine, Treatment
-from engine.notation.timeline import Side, Stretch, Timeline, is_edit, is_talk, merged, touches, without
+from engine.notation.timeline import Side, Stretch, Timeline, is_edit, is_talk, merged, near, touches, without
 from engine.privacy.marks import Marks, Reason, is_of_the_game, marks_of
 from engine.problems import Code, Problem
 from engine.wording import counted
@@ -97,7 +97,7 @@ def _by_time(line: Line, timeline: Timeline, tape: Silences) -> Reason | None:
     elif isinstance(line.says, Photo):
         could_touch = touches(tape.private, start)
     else:
-        could_touch = any(since <= end and start < until for since, until in tape.private)
+        could_touch = any(since <= end and start < until for since, until in near(tape.private, start, end))
     if tape.in_doubt:
         return Reason.TAPE_IN_DOUBT
     return Reason.NEAR_STRETCH if could_touch and line.mark != "public" else None
