@@ -25,6 +25,7 @@ def _usual(text: str) -> str:
     return unicodedata.normalize("NFKC", plain(text)).strip()
 
 
+@lru_cache(maxsize=8192)
 def is_blank(text: str) -> bool:
     """Empty, or a mark that stands for nothing, such as a dash."""
     return not text or _BLANK.fullmatch(_usual(text)) is not None
@@ -38,6 +39,7 @@ def is_figure(text: str) -> bool:
     return whole_number(text) is not None
 
 
+@lru_cache(maxsize=8192)
 def is_starred(text: str) -> bool:
     """Whether a figure is marked, as in `615*`. In `**615**` it is only bold."""
     return _STAR.search(_usual(text)) is not None and not text.startswith("**")

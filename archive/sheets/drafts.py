@@ -23,11 +23,11 @@ from engine.notation import statements as s
 from engine.notation.keys import NOBODY, READERS
 from engine.notation.spelling import spell, spell_line
 from engine.notation.text import HIDDEN_WORDS
-from engine.privacy.marks import marks_of
+from engine.privacy.marks import keeps_back, marks_of
 from engine.privacy.wishes import wish_in_name
 from engine.problems import Code
 from engine.rules import Rules
-from engine.table.scoring import leaders
+from engine.table.scoring import leaders, winners_after_hand
 
 # What a sheet may record although it breaks a rule or does not add up.
 _MAY_STAND = ("Dealer:", "Wild:", "Out:", "Score:", "Total:", "Winner:")
@@ -43,6 +43,7 @@ class Draft:
     lines: list[str]
     game: Replay
     doubts: list[str]  # what is odd about it, by the sheet's rows
+    keeps_back: bool
 
 
 def drafts_of(games: list[list[SheetHand]], source: str, rulebook: Rulebook, told: list[str]) -> list[Draft]:
@@ -82,7 +83,10 @@ def _draft(game: list[SheetHand], source: str, played_by: GameRules, settings: S
     if stated := game[-1].winner:
         body += [*[""] * (not game[0].is_result), spell(s.Winner(winners)) if winners else f"# winner: {stated}"]
     body += _notes(game[0]) if game[0].is_result else []
-    lines = header + body
+    # The replay below would find this out too, but then there would have to be another.
+    lines = (
+        [*header[:-1], _NO_TARGET, header[-1], *body] if _plainly_runs_on(game, rules) and not shared else header + body
+    )
     played = _replayed(lines, settings)
     if past_end := next((problem.line for problem in played.problems if problem.code is Code.GAME_OVER), None):
         if rules.hands or rules.win == "going-out":
@@ -117,7 +121,19 @@ def _draft(game: list[SheetHand], source: str, played_by: GameRules, settings: S
     if marks.extent == "no":
         doubts.append(f"the game at {game[0].place} gets 'Publish: no', so it is kept off the site")
     doubts += (f"the game at {game[0].place}: {warning.message}; rummy check says more" for warning in marks.warnings)
-    return Draft(game[0].place, lines, played, doubts)
+    return Draft(game[0].place, lines, played, doubts, keeps_back(played.record, marks))
+
+
+def _plainly_runs_on(game: list[SheetHand], rules: Rules) -> bool:
+    """Return whether the scores alone take someone to the target before the last hand."""
+    if rules.hands or _first_number(game) > 1 or any(hand.totals for hand in game):
+        return False
+    totals: Figures = {}
+    for number, hand in enumerate(game[:-1], 1):
+        totals = totals_after([hand], totals)
+        if winners_after_hand(rules, {player: totals[player] for player in hand.scores}, None, number):
+            return True
+    return False
 
 
 def _replayed(lines: list[str], settings: Settings) -> Replay:
@@ -158,10 +174,14 @@ def _notes(hand: SheetHand) -> Iterator[str]:
         yield spell_line(s.Line(0, "", s.Note(_as_text(note)), mark="private" * is_private))
 
 
-def _hands(game: list[SheetHand]) -> Iterator[str]:
+def _first_number(game: list[SheetHand]) -> int:
+    """A sheet that numbers its hands straight through many games does not mean that each one starts late."""
     first = game[0]
-    # A sheet that numbers its hands straight through many games does not mean that each one starts late.
-    start = first.number if first.number and (first.starts_late or first.fact(Role.CHECKED)) else 1
+    return first.number if first.number and (first.starts_late or first.fact(Role.CHECKED)) else 1
+
+
+def _hands(game: list[SheetHand]) -> Iterator[str]:
+    first, start = game[0], _first_number(game)
     carried: Figures = {
         player: total - score - first.adjustments.get(player, 0)
         for player, total in first.totals.items()
@@ -191,6 +211,8 @@ def _figures(key: Literal["Score", "Total", "Adjust"], figures: Figures) -> str:
 
 def _facts(hand: SheetHand) -> tuple[list[str], list[str]]:
     """The lines for the dealer, the wild rank and who went out, and remarks for those that cannot be made out."""
+    if hand.facts.keys().isdisjoint(_OF_A_HAND):
+        return [], []
     said: dict[Role, s.Statement] = {}
     if dealer := player_meant(hand.fact(Role.DEALER), hand.players):
         said[Role.DEALER] = s.Dealer(dealer)

@@ -65,7 +65,10 @@ RulesOf = Callable[[SheetHand], Rules | None]
 
 
 def first_fact(game: Sequence[SheetHand], role: Role) -> str:
-    return next((hand.facts[role] for hand in game if role in hand.facts), "")
+    for hand in game:
+        if role in hand.facts:
+            return hand.facts[role]
+    return ""
 
 
 def player_meant(text: str, players: Sequence[str]) -> str | None:
@@ -82,9 +85,9 @@ def totals_after(hands: Iterable[SheetHand], before: Figures | None = None) -> F
         for player, change in (*hand.scores.items(), *hand.adjustments.items()):
             total = totals.get(player, 0)
             totals[player] = None if total is None or change is None else total + change
-        totals |= {
-            player: total for player, total in hand.totals.items() if total is not None or player not in hand.scores
-        }
+        for player, total in hand.totals.items():
+            if total is not None or player not in hand.scores:
+                totals[player] = total
     return totals
 
 
@@ -252,11 +255,10 @@ def games_of(hands: list[SheetHand], choices: Choices, rules_of: RulesOf, told: 
     hands = _in_order(hands, choices.split, told)
     games = [[hands[0]]]
     totals = totals_after(hands[:1])
-    reasons = {}
+    rules, reasons = rules_of(hands[0]), {}
     counts_each_game = any(hand.number == 1 for hand in hands[1:])
     cut_by_count = []
     for at, (last, hand) in enumerate(pairwise(hands), 1):
-        rules = rules_of(games[-1][0])
         is_full = rules is not None and _has_all_hands(games[-1], totals, rules)
         is_won = is_full or (rules is not None and _has_reached_target(last, totals, rules))
         restarts = bool(hand.scores) or _nearer_to_zero(hand.totals, totals)
@@ -285,6 +287,7 @@ def games_of(hands: list[SheetHand], choices: Choices, rules_of: RulesOf, told: 
         if reason:
             reasons[reason] = True
             games.append([])
+            rules = rules_of(hand)
         games[-1].append(hand)
         totals = totals_after([hand], None if reason else totals)
     for at, count in cut_by_count:

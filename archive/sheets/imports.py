@@ -37,6 +37,16 @@ _NOT_WHEN_PLAYED = re.compile(r"(?i)export|backup|download|scan|saved")
 _Scores = tuple[tuple[str, int | None], ...]
 
 
+class _Known(NamedTuple):
+    path: Path
+    game: GameSummary
+    source: str
+    scores: list[_Scores]
+    marks: set[str]
+    keeps_back: bool
+    stamp: str = ""
+
+
 class Placed(NamedTuple):
     """`path` is where a new game goes, or else the record that already has it, or has some of it."""
 
@@ -44,6 +54,7 @@ class Placed(NamedTuple):
     path: Path
     state: Literal["new", "already there", "overlaps"]
     mark: str
+    known: _Known  # the record at `path`
 
     def save(self) -> None:
         mark = f"{_MARK}{self.mark} (this line keeps it from being imported twice)"
@@ -54,16 +65,6 @@ class SheetImport(NamedTuple):
     games: list[Placed]
     told: list[str]  # how the sheet was read
     warnings: list[str]
-
-
-class _Known(NamedTuple):
-    path: Path
-    game: GameSummary
-    source: str
-    scores: list[_Scores]
-    marks: set[str]
-    keeps_back: bool
-    stamp: str = ""
 
 
 class Importer:
@@ -92,9 +93,10 @@ class Importer:
             placed = list(self._placed(drafts, is_dated_by_name))
             for game in (game for game in placed if game.state == "new"):
                 if self.dry_run:
-                    self._unwritten.append(self._as_known(game.path, game.draft.game, {game.mark}))
+                    self._unwritten.append(game.known)
                 else:
                     game.save()
+                    self._known[game.path.absolute()] = game.known._replace(stamp=file_stamp(game.path))
                 self._new.add(game.path.absolute())
         held_back = [
             Advice(
@@ -120,19 +122,20 @@ class Importer:
         paths = records_in(self._home) if self._home.is_dir() else []
         for path in paths:
             stamp = file_stamp(path)
-            if path not in self._known or self._known[path].stamp != stamp:
+            if path.absolute() not in self._known or self._known[path.absolute()].stamp != stamp:
                 record = read_record(path)
                 # The mark that an import leaves outlasts any corrections made to the record since.
                 remarks = (line.remark.removeprefix(_MARK) for line in record.lines if line.remark.startswith(_MARK))
                 marks = {remark.split()[0] for remark in remarks}
-                self._known[path] = self._as_known(path, self.archive.replay(record), marks)._replace(stamp=stamp)
-        return [*(self._known[path] for path in paths), *self._unwritten]
+                known = self._as_known(path, self.archive.replay(record), marks, keeps_back=keeps_back(record))
+                self._known[path.absolute()] = known._replace(stamp=stamp)
+        return [*(self._known[path.absolute()] for path in paths), *self._unwritten]
 
-    def _as_known(self, path: Path, played: Replay, marks: set[str]) -> _Known:
+    def _as_known(self, path: Path, played: Replay, marks: set[str], *, keeps_back: bool) -> _Known:
         game = summarise(shown(path), played)
         scores = _scores(game, self.archive)
         marks = marks | {_mark(game.sort_date, scores)}
-        return _Known(path, game, played.record.source, scores, marks, keeps_back(played.record))
+        return _Known(path, game, played.record.source, scores, marks, keeps_back)
 
     def _placed(self, drafts: list[Draft], is_dated_by_name: bool) -> Iterator[Placed]:
         known = self._everything()
@@ -140,7 +143,7 @@ class Importer:
         for other in known:
             for mark in other.marks:
                 by_mark[mark].append(other)
-        news = [self._as_known(Path(), draft.game, set()) for draft in drafts]
+        news = [self._as_known(Path(), draft.game, set(), keeps_back=draft.keeps_back) for draft in drafts]
         # A copy of a file may have any name, so the mark leaves out a date that only the name gave.
         marks = [_mark("" if is_dated_by_name else new.game.sort_date, new.scores) for new in news]
         matched: set[Path] = set()
@@ -160,16 +163,19 @@ class Importer:
                     doubt = f"the sheet keeps some of {shown(twin.path)} private, but that record is already there and"
                     remedy = "add 'Publish: no' to it, or delete it and import again"
                     draft = replace(draft, doubts=[f"{doubt} does not; {remedy}"])
-                yield Placed(draft, twin.path, "already there", mark)
+                yield Placed(draft, twin.path, "already there", mark, twin)
             elif (overlapped := _overlapped(new, by_clue)) and not self.anyway:
-                yield Placed(draft, overlapped.path, "overlaps", mark)
+                yield Placed(draft, overlapped.path, "overlaps", mark, overlapped)
             else:
                 if overlapped and overlapped.keeps_back and "Publish: no" not in draft.lines:
                     why = f"since {shown(overlapped.path)} keeps some of it private"
                     doubts = [*draft.doubts, f"the game at {draft.place} gets 'Publish: no', {why}"]
-                    draft = replace(draft, lines=["Publish: no", *draft.lines], doubts=doubts)
+                    draft = replace(draft, lines=["Publish: no", *draft.lines], doubts=doubts, keeps_back=True)
                 record = draft.game.record
-                yield Placed(draft, self.into / name_for_record(record, Path(record.source).stem, taken), "new", mark)
+                path = self.into / name_for_record(record, Path(record.source).stem, taken)
+                game = replace(new.game, file=shown(path))
+                own = new._replace(path=path, game=game, marks={mark, *new.marks}, keeps_back=draft.keeps_back)
+                yield Placed(draft, path, "new", mark, own)
 
 
 def _date_by_name(games: list[list[SheetHand]], sheet: Path, told: list[str]) -> bool:

@@ -42,6 +42,8 @@ class Rulebook:
 
     def named_in(self, text: str) -> Rules | None:
         """Return the rules that a title names. The family's own way of playing that game is preferred."""
+        if not text:
+            return None
         words = " ".join(plain_words(text))
         for rules in sorted(self.settings.rule_sets.values(), key=lambda rules: -len(rules.title)):
             names = [rules.title, *([rules.name] if rules.name in BUILT_IN else [])]
