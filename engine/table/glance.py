@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.cards import JOKER, RANK_FACES, RANKS, Card
+from engine.cards import DECK, JOKER, RANK_FACES, RANKS, Card
 from engine.table.pack import Pack
 from engine.table.position import Obligation
 from engine.table.spreads import Spread, card_at, places_beyond, room_in
@@ -17,8 +17,6 @@ from engine.table.spreads import Spread, card_at, places_beyond, room_in
 _DECK_BITS = JOKER.faces.bit_length() - 1
 _DECK = JOKER.faces - 1
 _A_RANK = 4
-# A wild has two sides, and each can hold up two cards in sequence. So a card needs at least a quarter of a wild.
-_THREE_SIDES, _WHOLE_WILD, _ONE_SIDE, _HALF_A_SIDE = 6, 4, 2, 1
 
 
 class Wants(NamedTuple):
@@ -48,6 +46,23 @@ def beside(faces: int, ranks: int = 1) -> int:
     """The faces of the same suits, so many ranks above or below, going round the corner."""
     twice, shift = faces | faces << _DECK_BITS, _A_RANK * ranks
     return (twice >> shift | twice >> _DECK_BITS - shift) & _DECK
+
+
+def _in_runs(faces: int, wants: Wants) -> int:
+    """Those of some faces that make a run by themselves, or go on one of the table's."""
+    twice = faces | faces << _DECK_BITS
+    anchors = (twice >> _A_RANK & twice >> _DECK_BITS - _A_RANK | wants.in_runs) & faces
+    return (anchors | beside(anchors)) & faces
+
+
+def _runs_with(face: int) -> tuple[int, ...]:
+    """The faces of each run of three that has this one in it."""
+    middles = (card.faces for card in DECK if card.faces & (face | beside(face)))
+    return tuple(middle | beside(middle) for middle in middles)
+
+
+_RANK_OF = {card.faces: RANK_FACES[card.rank] for card in DECK}
+_RUNS_WITH = {card.faces: _runs_with(card.faces) for card in DECK}
 
 
 def might_be_met(pack: Pack, duty: Obligation) -> bool:
@@ -92,14 +107,11 @@ class Glance:
 
     def in_spreads(self) -> int:
         """The faces that are in a set or a run of the hand's own, with no wild."""
-        twice = self.faces | self.faces << _DECK_BITS
-        middles = twice >> _A_RANK & twice >> _DECK_BITS - _A_RANK & self.faces
-        return (self._triples | middles | beside(middles)) & self.faces
+        return self.playable(Wants())
 
     def playable(self, wants: Wants) -> int:
         """The faces that could be played with no wild."""
-        on_runs = self.faces & wants.in_runs
-        return self.in_spreads() | (wants.in_sets | wants.for_wilds | on_runs | beside(on_runs)) & self.faces
+        return (self._triples | wants.in_sets | wants.for_wilds | _in_runs(self.faces, wants)) & self.faces
 
     def in_pairs(self) -> int:
         """The faces that one more card would put in a spread."""
@@ -109,21 +121,25 @@ class Glance:
         """Whether all but one of the cards could perhaps be played."""
         if self.unknown > 1:
             return False
-        stuck, wilds = self.faces & ~self.playable(wants), self.wilds
+        wilds = self.wilds
         if wants.for_wilds & self.faces:
             wilds += sum(bool(face & wants.for_wilds) for face in self.plain)
-        if not wilds:
-            return stuck.bit_count() + self.unknown <= 1
-        in_sequence, paired = beside(self.faces), self.in_pairs()
-        in_reach = beside(self.faces, 3) | beside(wants.in_runs)
-        # Two cards in sequence share a wild with others only if it lies between them and a further card.
-        bridged = in_sequence & (beside(self.faces, 2) & self.faces)
-        sharing = bridged | beside(bridged)
-        needs = [
-            _HALF_A_SIDE if face & sharing else
-            _ONE_SIDE if face & paired else
-            _WHOLE_WILD if face & in_reach else _THREE_SIDES
-            for face in self.plain
-            if face & stuck
-        ]  # fmt: skip
-        return sum(needs) - (0 if self.unknown else max(needs, default=0)) <= _WHOLE_WILD * wilds
+        return self._might_shed(self.faces & ~self.playable(wants), self.faces, wants, wilds, not self.unknown)
+
+    def _might_shed(self, stuck: int, faces: int, wants: Wants, wilds: int, may_discard: bool) -> bool:
+        """Try each way to be rid of the lowest `stuck` face. `faces` also has those that wilds now stand for."""
+        if not wilds or not stuck:
+            return stuck.bit_count() <= may_discard
+        face = stuck & -stuck
+        needed = 1 if self._pairs & face else 2
+        if needed <= wilds and self._might_shed(stuck & ~_RANK_OF[face], faces, wants, wilds - needed, may_discard):
+            return True
+        for places in (*_RUNS_WITH[face], beside(face) & wants.in_runs & ~faces):
+            # Of two runs that it could reach, a wild is tried as if it joined it to both.
+            needed = (places & ~faces).bit_count() if places & face else 1
+            if places and needed <= wilds:
+                grown = faces | places
+                left = stuck & ~_in_runs(grown, wants)
+                if self._might_shed(left, grown, wants, wilds - needed, may_discard):
+                    return True
+        return may_discard and self._might_shed(stuck ^ face, faces, wants, wilds, False)
