@@ -12,7 +12,7 @@ from archive.app.desk import Desk, Handout, desk
 from archive.app.jobs import Job
 from archive.app.wording import page
 from archive.errors import ArchiveError
-from archive.publish.locked_site import invitation_cards
+from archive.publish.locked_site import Invitations
 from archive.publish.sharing import share
 from archive.publish.site_folder import pack, zip_advice
 from archive.shelf import is_up_to_date, state_of_site
@@ -80,7 +80,7 @@ def download(number: int) -> Response:
 @routes.post("/invite")
 def make_cards() -> dict[str, Any]:
     own, form = desk(), request.form
-    own.cards = invitation_cards(own.archive, own.site, form["address"], form.get("passphrase", "").strip())
+    own.cards = Invitations(own.archive, own.site, form["address"]).page(form.get("passphrase", "").strip())
     return {"go": "/publish/invite"}
 
 

@@ -55,11 +55,10 @@ def command(
     if zip_file:
         remove_old_zip(zip_file, output)
     built = build_and_report(folder, output, lock)
-    archive = chosen_for_building(folder)[0]
-    _report(zip_warnings(archive, output))
+    _report(zip_warnings(built.archive, output))
     if zip_file:
         _report(zip_advice(files := pack(output, zip_file, progress_bar)))
-        note_packed(archive, zip_file, output)
+        note_packed(built.archive, zip_file, output)
         click.echo(f"Packed {counted(files, 'file')} in {zip_file} ({zip_file.stat().st_size / 1e6:.1f} MB).")
     if is_locked_site(output):
         click.echo("It is locked, so it opens only from an https:// host. Upload it, and delete older uploads there.")

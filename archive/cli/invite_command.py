@@ -8,8 +8,7 @@ from archive.cli.build_command import folder_argument
 from archive.cli.passphrase_prompts import passphrase_if_given
 from archive.errors import ArchiveError
 from archive.publish.build import chosen_for_building, default_site
-from archive.publish.lock import lock_of
-from archive.publish.locked_site import invitation_cards
+from archive.publish.locked_site import Invitations
 from archive.store.files import write_whole
 from archive.store.sites import refuse_inside_site
 
@@ -32,11 +31,9 @@ def command(address: str, folder: Path | None, output: Path) -> None:
     refuse_inside_site(output)
     if output.exists():
         raise ArchiveError(f"{output} already exists, and was left alone; give another name with --output")
-    archive, site = chosen_for_building(folder)[0], default_site(folder)
-    cards = invitation_cards(archive, site, address, "")  # Anything else that is wrong is said before asking.
-    if passphrase := passphrase_if_given(lock_of(archive, site)):
-        cards = invitation_cards(archive, site, address, passphrase)
-    write_whole(output, cards.encode(errors="replace"))
+    invitations = Invitations(chosen_for_building(folder)[0], default_site(folder), address)
+    passphrase = passphrase_if_given(invitations.lock)
+    write_whole(output, invitations.page(passphrase).encode(errors="replace"))
     click.echo(f"Open this in a browser, and print it: {output.resolve().as_uri()}")
     if passphrase:
         click.echo("Then delete it, since it holds the passphrase.")

@@ -48,6 +48,7 @@ class Built(NamedTuple):
     withheld: int
     notices: list[Notice]
     hidden_names: tuple[str, ...]
+    archive: Archive  # as it was read for this build
 
 
 class PageJob(NamedTuple):
@@ -158,7 +159,8 @@ def build_held(archive: Archive, output: Path, progress: Progress, only: Path | 
     )
     warnings += shared_file_warnings(auditor, output) if only is None else ()
     notices = [*plan.notices, *(notice for pages in made for notice in pages.notices), *warnings]
-    return Built(len(cards), sum(entry.is_chosen for entry in plan.entries) - len(cards), notices, plan.names)
+    withheld = sum(entry.is_chosen for entry in plan.entries) - len(cards)
+    return Built(len(cards), withheld, notices, plan.names, archive)
 
 
 def _sources(plan: Plan, public: Archive) -> dict[str, RecordPlan]:

@@ -116,10 +116,20 @@ def _seal(copy: Path, site: SiteFolder, keys: Keys, progress: Progress) -> None:
     site.write({SITE_LOCK: json.dumps(lock_file | {"digest": digest}).encode()})
 
 
-def invitation_cards(archive: Archive, site: Path, address: str, passphrase: str) -> str:
-    """Return a page to print. With no passphrase, the cards have a line to write it on."""
-    if (lock := lock_of(archive, site)) is None:
-        raise ArchiveError("the cards are for a locked site, and this one has not been locked")
-    if passphrase and not keys_to(lock, passphrase):
-        raise ArchiveError("that is not the site's passphrase")
-    return invitation(redact_settings(archive.settings, make_plan(archive).names).title, address, passphrase)
+class Invitations:
+    """Cards to print. Whatever is wrong, but for the passphrase, is raised before anyone has to type that."""
+
+    def __init__(self, archive: Archive, site: Path, address: str) -> None:
+        if (lock := lock_of(archive, site)) is None:
+            raise ArchiveError("the cards are for a locked site, and this one has not been locked")
+        self.lock, self._address = lock, address
+        self._title = redact_settings(archive.settings, make_plan(archive).names).title
+        self._blank = invitation(self._title, address, "")
+
+    def page(self, passphrase: str) -> str:
+        """With no passphrase, the cards have a line to write it on."""
+        if not passphrase:
+            return self._blank
+        if not keys_to(self.lock, passphrase):
+            raise ArchiveError("that is not the site's passphrase")
+        return invitation(self._title, self._address, passphrase)
