@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -197,7 +197,7 @@ def _add(session: Session, archive: Archive, path: Path, stamp: str) -> GameSumm
             rules=game.rules,
             place=searchable(game.place),
             words=words_of(record),
-            summary=json.dumps(asdict(game)),
+            summary=json.dumps(game.as_dict()),
         )
     )
     return game

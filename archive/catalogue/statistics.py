@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import permutations, product
+from functools import cached_property
+from itertools import groupby, permutations, product
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
+from archive.catalogue.crowds import is_crowd
 from archive.catalogue.summaries import GameSummary, HandSummary, spelled_alike
 from engine.notation.text import partners_in
 from engine.wording import rounded
@@ -36,37 +40,43 @@ class Feat:
     since: Where | None = None
 
 
-def hand_scores(games: Sequence[GameSummary]) -> Iterator[tuple[str, int, GameSummary, HandSummary]]:
-    """Every score that is known and accepted."""
-    for game in games:
-        for hand in game.hands:
-            yield from ((name, score, game, hand) for name, score in hand.sound_scores)
-
-
 def final_totals(game: GameSummary) -> dict[str, int | None]:
     """The totals of those who were still at the table at the end."""
     return {player: game.totals[player] for player in (game.hands[-1].scores if game.hands else game.players)}
 
 
-def streaks(person: str, events: Iterable[tuple[bool, Where]]) -> list[Feat]:
-    """Each unbroken run of successes."""
-    runs: list[Feat] = []
-    running = False
-    for success, where in events:
-        if success:
-            before = runs.pop() if running else Feat(person, 0, where, where)
-            runs.append(Feat(person, before.value + 1, where, before.since))
-        running = success
-    return runs
+class _Part(NamedTuple):
+    """What one person had of a game."""
+
+    game: GameSummary
+    column: str  # their own name, or their partnership's
+    hands: list[HandSummary]  # those that they sat in
+
+    @property
+    def is_won(self) -> bool:
+        return self.column in self.game.winners
 
 
-def winning_streaks(person: str, games: Sequence[GameSummary]) -> list[Feat]:
+def _parts_played(games: Sequence[GameSummary]) -> dict[str, list[_Part]]:
+    parts: defaultdict[str, list[_Part]] = defaultdict(list)
+    for game in games:
+        sat_in: defaultdict[str, list[HandSummary]] = defaultdict(list)
+        for hand in game.hands:
+            for player in hand.scores:
+                sat_in[player].append(hand)
+        for person, player in game.people.items():
+            parts[person].append(_Part(game, player, sat_in[player]))
+    return parts
+
+
+def _decided_in_order(parts: Sequence[_Part]) -> list[_Part]:
     """A game with no winner neither adds to a streak nor ends it. Nor does an undated one, whose turn is unknown."""
-    return streaks(person, ((game.is_won_by(person), Where.of(game)) for game in decided_in_order(person, games)))
+    return [part for part in parts if part.game.winners and part.game.sort_date]
 
 
-def decided_in_order(person: str, games: Sequence[GameSummary]) -> list[GameSummary]:
-    return [game for game in games if game.winners and game.sort_date and person in game.people]
+def _winning_streaks(person: str, parts: Sequence[_Part]) -> list[Feat]:
+    runs = (list(run) for is_won, run in groupby(_decided_in_order(parts), attrgetter("is_won")) if is_won)
+    return [Feat(person, len(run), Where.of(run[-1].game), Where.of(run[0].game)) for run in runs]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +105,7 @@ class HeadToHead:
 
     person: str
     other: str
-    games: int  # that both played in
+    games: int  # that both played in; in a crowd, only if they shared a hand
     wins: int  # of those games
     losses: int  # those that `other` won
     hands_ahead: int  # of the hands in which both scores are known
@@ -105,40 +115,41 @@ class HeadToHead:
 
 def people_stats(games: Sequence[GameSummary], full_games: Sequence[GameSummary]) -> list[PersonStats]:
     """Most wins first. Each of two partners has all that their column has."""
-    played: defaultdict[str, list[GameSummary]] = defaultdict(list)
     totals: defaultdict[str, list[int]] = defaultdict(list)
-    for game in games:
-        for person, player in game.people.items():
-            played[person].append(game.renamed({player: person}))
     for game in full_games:
         for player, total in final_totals(game).items():
             for person in partners_in(player):
                 totals[person] += [] if total is None else [total]
-    people = [_person(name, own, totals[name]) for name, own in played.items()]
+    people = [_person(name, parts, totals[name]) for name, parts in _parts_played(games).items()]
     return sorted(people, key=lambda person: (-person.wins, -person.games, person.name))
 
 
-def _person(name: str, games: list[GameSummary], totals: list[int]) -> PersonStats:
-    hands = [hand for game in games for hand in game.hands if name in hand.scores and hand.finished]
-    scored = [(score, game, hand) for player, score, game, hand in hand_scores(games) if player == name]
+def _person(name: str, parts: list[_Part], totals: list[int]) -> PersonStats:
+    finished = [(column, hand) for _, column, hands in parts for hand in hands if hand.finished]
+    scored = [
+        (score, game, hand)
+        for game, column, hands in parts
+        for hand in hands
+        if (score := hand.scores[column]) is not None and column not in hand.disputed
+    ]
     scores = [score for score, _, _ in scored]
     best = max(scored, key=lambda entry: entry[1].sign * entry[0], default=None)
-    streaks = winning_streaks(name, games)
+    streaks = _winning_streaks(name, parts)
     return PersonStats(
         name=name,
-        games=len(games),
-        decided_games=sum(bool(game.winners) for game in games),
-        wins=sum(name in game.winners for game in games),
-        hands=len(hands),
+        games=len(parts),
+        decided_games=sum(bool(part.game.winners) for part in parts),
+        wins=sum(part.is_won for part in parts),
+        hands=len(finished),
         scored_hands=len(scores),
         points=sum(scores) if scores else None,
         average_hand=_average(scores),
         average_total=_average(totals),
-        times_out=sum(hand.out == name for hand in hands),
-        hands_with_out_known=sum(bool(hand.out) or hand.nobody_out for hand in hands),
+        times_out=sum(hand.out == column for column, hand in finished),
+        hands_with_out_known=sum(bool(hand.out) or hand.nobody_out for _, hand in finished),
         best_hand=Feat(name, best[0], Where.of(best[1], best[2])) if best else None,
         longest_streak=max(streaks, key=lambda streak: streak.value, default=None),
-        current_streak=streaks[-1].value if streaks and name in decided_in_order(name, games)[-1].winners else 0,
+        current_streak=streaks[-1].value if streaks and _decided_in_order(parts)[-1].is_won else 0,
     )
 
 
@@ -152,14 +163,18 @@ def head_to_head(games: Sequence[GameSummary]) -> list[HeadToHead]:
     ahead: Counter[tuple[str, str]] = Counter()
     level: Counter[tuple[str, str]] = Counter()
     for game in games:
-        rivals = {(a, b): list(product(partners_in(a), partners_in(b))) for a, b in permutations(game.players, 2)}
-        for (one, other), pairs in rivals.items():
-            met.update(pairs)
-            beat.update(pairs if one in game.winners and other not in game.winners else ())
+        tables = [list(hand.scores) for hand in game.hands] if is_crowd(game.players) else [game.players]
+        # By how much the first of each two columns was ahead, in every hand that has both scores.
+        leads: dict[tuple[str, str], list[int]] = {pair: [] for table in tables for pair in permutations(table, 2)}
         for hand in game.hands:
             for (one, score), (other, against) in permutations(hand.sound_scores, 2):
-                for pair in rivals[one, other] if game.sign * (score - against) >= 0 else ():
-                    (level if score == against else ahead)[pair] += 1
+                leads[one, other].append(score - against)
+        for (one, other), own in leads.items():
+            for pair in product(partners_in(one), partners_in(other)):
+                met[pair] += 1
+                beat[pair] += one in game.winners and other not in game.winners
+                ahead[pair] += len([lead for lead in own if game.sign * lead > 0])
+                level[pair] += own.count(0)
     return [
         HeadToHead(a, b, together, beat[a, b], beat[b, a], ahead[a, b], ahead[b, a], level[a, b])
         for (a, b), together in sorted(met.items())
@@ -183,24 +198,24 @@ class FamilyRecord:
 
 def family_records(games: Sequence[GameSummary], full_games: Sequence[GameSummary]) -> list[FamilyRecord]:
     """Those that anyone holds. Records for a whole game come from `full_games` alone."""
-    scores, sign = list(hand_scores(games)), games[0].sign if games else 1
+    sign = games[0].sign if games else 1
     best, worst, extreme = (max, min, "highest") if sign > 0 else (min, max, "lowest")
-    extremes = {pick((score for _, score, _, _ in scores), default=0) for pick in (min, max)}
+    scores = [(*entry, game, hand) for game in games for hand in game.hands for entry in hand.sound_scores]
+    extremes = {pick(map(itemgetter(1), scores), default=0) for pick in (min, max)}
     hands = [Feat(name, score, Where.of(game, hand)) for name, score, game, hand in scores if score in extremes]
     won = [(game, winner) for game in full_games for winner in game.winners]
     totals = [Feat(name, total, Where.of(game)) for game, name in won if (total := game.totals[name]) is not None]
     margins = [
         Feat(name, lead, Where.of(game))
         for game, name in won
-        if (lead := _lead(name, final_totals(game), sign)) is not None
+        if (lead := _lead(name, game.totals, final_totals(game), sign)) is not None
     ]
     lengths = [
         Feat(name, game.hands[-1].number, Where.of(game))
         for game, name in won
         if game.hands and game.hands_known and not game.set_hands
     ]
-    names = sorted({person for game in games for person in game.people})
-    wins = [run for name in names for run in winning_streaks(name, games)]
+    wins = [run for name, parts in sorted(_parts_played(games).items()) for run in _winning_streaks(name, parts)]
     turn = {game.file: number for number, game in enumerate(games)}
 
     def record(
@@ -218,7 +233,7 @@ def family_records(games: Sequence[GameSummary], full_games: Sequence[GameSummar
         *record(f"{extreme}-total", f"{extreme.capitalize()} winning total", "point", best, totals),
         *record("biggest-win", "Biggest win", "point", max, [feat for feat in margins if feat.value > 0]),
         *record("closest-win", "Closest win", "point", min, [feat for feat in margins if feat.value > 0]),
-        *record("biggest-comeback", "Biggest comeback", "point", max, list(_comebacks(won))),
+        *record("biggest-comeback", "Biggest comeback", "point", max, _greatest_comebacks(won)),
         *record("shortest-game", "Quickest win", "hand", min, lengths),
         *record("longest-game", "Longest game", "hand", max, lengths),
         *record("winning-streak", "Most wins in a row", "game", max, [run for run in wins if run.value > 1]),
@@ -226,30 +241,38 @@ def family_records(games: Sequence[GameSummary], full_games: Sequence[GameSummar
     ]
 
 
-def _lead(name: str, totals: dict[str, int | None], sign: int) -> int | None:
-    """Over the best of the others. It is unknown if any total is."""
-    own, others = totals.get(name), [total for player, total in totals.items() if player != name]
-    if own is None or not others or None in others:
-        return None
-    return sign * own - max(sign * total for total in others if total is not None)
+def _lead(name: str, totals: Mapping[str, int | None], seated: Iterable[str], sign: int) -> int | None:
+    """Over the best of the others at the table. It is unknown if any of their totals is."""
+    own = best = None
+    for player in seated:
+        if (total := totals.get(player)) is None:
+            return None
+        if player == name:
+            own = sign * total
+        elif best is None or sign * total > best:
+            best = sign * total
+    return None if own is None or best is None else own - best
 
 
-def _comebacks(won: list[tuple[GameSummary, str]]) -> Iterator[Feat]:
-    for game, name in won:
-        for hand in game.hands[:-1]:
-            lead = _lead(name, {player: hand.totals.get(player) for player in hand.scores}, game.sign)
-            if lead is not None and lead < 0:
-                yield Feat(name, -lead, Where.of(game, hand))
+def _greatest_comebacks(won: list[tuple[GameSummary, str]]) -> list[Feat]:
+    behind = [
+        (-lead, name, game, hand)
+        for game, name in won
+        for hand in game.hands[:-1]
+        if (lead := _lead(name, hand.totals, hand.scores, game.sign)) and lead < 0
+    ]
+    most = max((points for points, *_ in behind), default=0)
+    return [Feat(name, most, Where.of(game, hand)) for points, name, game, hand in behind if points == most]
 
 
 def _runs_of_outs(games: Sequence[GameSummary]) -> Iterator[Feat]:
     for game in games:
-        for name in dict.fromkeys(hand.out for hand in game.hands if hand.out):
-            runs = streaks(name, ((hand.out == name, Where.of(game, hand)) for hand in game.hands))
-            yield from (run for run in runs if run.value > 1)
+        for name, hands in groupby(game.hands, attrgetter("out")):
+            if name and len(run := list(hands)) > 1:
+                yield Feat(name, len(run), Where.of(game, run[-1]), Where.of(game, run[0]))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RuleSetStats:
     """One rule set's games. Those whose `House:` lines change the points make a rule set apart."""
 
@@ -265,7 +288,19 @@ class RuleSetStats:
     records: tuple[FamilyRecord, ...]
 
     def person(self, name: str) -> PersonStats | None:
-        return next((person for person in self.people if person.name == name), None)
+        return self._by_name.get(name)
+
+    def against(self, name: str) -> Sequence[HeadToHead]:
+        """Return one person's figures against each of the others."""
+        return self._by_person.get(name, ())
+
+    @cached_property
+    def _by_name(self) -> dict[str, PersonStats]:
+        return {person.name: person for person in self.people}
+
+    @cached_property
+    def _by_person(self) -> dict[str, list[HeadToHead]]:
+        return {name: list(pairs) for name, pairs in groupby(self.head_to_head, attrgetter("person"))}
 
 
 def statistics(games: Iterable[GameSummary]) -> list[RuleSetStats]:

@@ -6,7 +6,8 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from archive.store.people import People, clashes_at_table, close_to, slip_for
@@ -23,7 +24,8 @@ _T = TypeVar("_T")
 _POINT_OPTIONS = ("caught", "out-bonus", "joker", "wild-card", "low-ace", "table-joker")
 
 
-@dataclass(frozen=True, slots=True)
+# Neither summary has slots, with which a rebuild takes several times as long to recall them.
+@dataclass(frozen=True)
 class HandSummary:
     number: int
     dealer: str | None
@@ -56,7 +58,7 @@ class HandSummary:
         return [(name, score) for name, score in self.scores.items() if score is not None and name not in self.disputed]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class GameSummary:
     file: str  # within the archive
     title: str
@@ -85,7 +87,7 @@ class GameSummary:
         """Whether it is a game that can be won, and that nobody has won. One with an error may have been."""
         return bool(self.valid and self.rules and (self.target or self.set_hands) and not self.winners)
 
-    @property
+    @cached_property
     def people(self) -> dict[str, str]:
         """Everyone who played, with their column. Partners share one."""
         return {person: player for player in self.players for person in partners_in(player)}
@@ -111,13 +113,13 @@ class GameSummary:
         """Every year that it could be in."""
         return range(self.year, int(self.last_date[:4] or self.year) + 1) if self.year else range(0)
 
-    @property
+    @cached_property
     def period(self) -> str:
         """Its year, or the first and last that it could be in."""
         years = self.years
         return f"{years[0]}–{years[-1]}" if len(years) > 1 else str(self.year or "Undated")
 
-    @property
+    @cached_property
     def order(self) -> tuple[bool, str, str]:
         """Oldest first, and undated games last. Within a day, `eve` comes before `eve-2`, and that before `eve-10`."""
         stem = re.sub(r"(?i)\.rummy(\.txt)?$", "", self.file)
@@ -141,15 +143,20 @@ class GameSummary:
 
     def to_json(self) -> dict[str, Any]:
         """Return what `list` and `export` give, which leaves out what only the statistics need."""
-        fields = asdict(self)
-        del fields["hands_known"], fields["set_hands"], fields["sign"]
-        for hand in fields["hands"]:
+        values = self.as_dict()
+        del values["hands_known"], values["set_hands"], values["sign"]
+        for hand in values["hands"]:
             del hand["disputed"]
-        return fields
+        return values
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return every field as `asdict` would, but without its copy of each figure."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return values | {"hands": [dict(vars(hand)) for hand in self.hands]}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> GameSummary:
-        return cls(**{**fields, "hands": [HandSummary(**hand) for hand in fields["hands"]]})
+    def from_json(cls, values: dict[str, Any]) -> GameSummary:
+        return cls(**{**values, "hands": [HandSummary(**hand) for hand in values["hands"]]})
 
 
 def summarise(file: str, game: Replay) -> GameSummary:

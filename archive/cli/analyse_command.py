@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from archive.catalogue.analyses import analyse_game
+from archive.catalogue.crowds import ScoreSheet, score_sheets
 from archive.cli.common import FILE, json_option, print_json, print_table, tell
 from archive.cli.reports import headline
 from archive.store.folder import Archive
@@ -42,7 +43,7 @@ def command(file: Path, show_all: bool, as_json: bool) -> None:
         click.secho(printable(game.record.title or file.name), bold=True)
         labels = {hand.number: hand.written.label for hand in game.hands}
         _print_moments(analysis.moments if show_all else analysis.best, len(analysis.moments), labels)
-        _print_chances(analysis, game.record.players, labels)
+        _print_chances(analysis, score_sheets(game))
         _print_luck(analysis)
     elif game.valid:
         tell(f"{file} has no hands, so there is nothing to analyse.")
@@ -61,14 +62,16 @@ def _print_moments(shown: Sequence[Moment], count: int, labels: Mapping[int, str
         click.echo("Nothing in the record stands out.")
 
 
-def _print_chances(analysis: Analysis, players: Sequence[str], labels: Mapping[int, str]) -> None:
+def _print_chances(analysis: Analysis, sheets: Sequence[ScoreSheet]) -> None:
     if any(analysis.chances):
         _heading("Chances of winning")
-        rows = [
-            [labels[number], *(percent(chances[player]) if chances else "?" for player in players)]
-            for number, chances in zip(analysis.chance_hands, analysis.chances, strict=True)
-        ]
-        print_table([["After hand", *players], *rows], range(len(players) + 1))
+        chances_after = iter(analysis.chances)
+        for hands, players in sheets:
+            rows = [
+                [hand.written.label, *(percent(chances[player]) if chances else "?" for player in players)]
+                for hand, chances in zip((hand for hand in hands if hand.finished), chances_after, strict=False)
+            ]
+            print_table([["After hand", *players], *rows], range(len(players) + 1))
 
 
 def _print_luck(analysis: Analysis) -> None:

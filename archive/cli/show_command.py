@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
+from archive.catalogue.crowds import ScoreSheet, score_sheets
 from archive.catalogue.summaries import position_json, summarise
 from archive.cli.common import FILE, figure, json_option, print_json, print_table, tell
 from archive.cli.reports import headline
@@ -75,7 +77,7 @@ def _show_line(game: Replay, line: int, file: Path, as_json: bool) -> None:
 
 
 def print_score_sheet(game: Replay) -> None:
-    record, players = game.record, game.record.players
+    record = game.record
     about = [record.date.text if record.date else "", record.place, game.rules.title if game.rules else ""]
     if record.title:
         click.secho(printable(record.title), bold=True)
@@ -83,22 +85,32 @@ def print_score_sheet(game: Replay) -> None:
     if not record.has_game:
         click.echo("This record has no hands and no result.")
         return
-    rows = [["Hand", "Dealer", "Wild", "Out", *(cell for player in players for cell in (player, ""))]]
-    if game.hands and any(total != 0 for total in game.carried.values()):
-        rows.append(["", "carried", "", "", *(cell for p in players for cell in ("", figure(game.carried[p])))])
-    for hand in game.hands:
-        rows.append(_hand_row(hand, players))
-        if hand.adjustments:
-            changes = (f"{hand.adjustments[player]:+,}" if player in hand.adjustments else "" for player in players)
-            rows.append(["", "adjusted", "", "", *(cell for change in changes for cell in (change, ""))])
-    rows.append(["Total", "", "", "", *(cell for player in players for cell in ("", figure(game.totals[player])))])
-    print_table(rows, right_aligned=range(4, len(rows[0])))
+    before = game.carried
+    for number, sheet in enumerate(sheets := score_sheets(game), 1):
+        after = game.totals if number == len(sheets) else sheet.hands[-1].totals
+        _print_sheet(sheet, before, after)
+        click.echo(nl=number < len(sheets))
+        before = after
     if game.hands:
         click.echo("\nEach player has the hand's score, then the running total.")
     for hand in game.hands:
         if hand.is_partial and not hand.broken:
             click.echo(f"{hand.written.name.capitalize()} is {hand.extent}.")
     click.echo(printable(f"{listed(game.winners)} won.") if game.winners else "No winner is recorded.")
+
+
+def _print_sheet(sheet: ScoreSheet, before: Mapping[str, int | None], after: Mapping[str, int | None]) -> None:
+    hands, players = sheet
+    rows = [["Hand", "Dealer", "Wild", "Out", *(cell for player in players for cell in (player, ""))]]
+    if hands and any(before.get(player, 0) != 0 for player in players):
+        rows.append(["", "carried", "", "", *(cell for player in players for cell in ("", figure(before[player])))])
+    for hand in hands:
+        rows.append(_hand_row(hand, players))
+        if hand.adjustments:
+            changes = (f"{hand.adjustments[player]:+,}" if player in hand.adjustments else "" for player in players)
+            rows.append(["", "adjusted", "", "", *(cell for change in changes for cell in (change, ""))])
+    rows.append(["Total", "", "", "", *(cell for player in players for cell in ("", figure(after[player])))])
+    print_table(rows, right_aligned=range(4, len(rows[0])))
 
 
 def _hand_row(hand: HandResult, players: tuple[str, ...]) -> list[str]:

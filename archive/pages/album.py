@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Any, NamedTuple, TypeVar
+
+from markupsafe import Markup
 
 from archive.catalogue.statistics import RuleSetStats, statistics
 from archive.catalogue.summaries import GameSummary, spelled_alike
@@ -16,7 +18,7 @@ from archive.pages.rule_cards import rules_card
 from archive.pages.score_pad import PAD_FOLDER, PastGame, pad_files
 from archive.pages.theme import Theme, script
 from archive.store.settings import Settings
-from engine.analysis.results import luck_sentence, total_luck
+from engine.analysis.results import Luck, luck_sentence, total_luck
 from engine.notation.text import fold, partners_in
 from engine.rules import BUILT_IN
 from engine.wording import counted, listed
@@ -68,8 +70,14 @@ def nights(games: Iterable[GameCard]) -> list[list[GameCard]]:
     )
 
 
+@lru_cache(maxsize=4096)
+def _owners(column: str) -> frozenset[str]:
+    """Return the folded names whose pages have what a column did: its own, and each partner's."""
+    return frozenset(map(fold, (column, *partners_in(column))))
+
+
 def _is_theirs(column: str, person: str) -> bool:
-    return fold(person) in map(fold, (column, *partners_in(column)))
+    return fold(person) in _owners(column)
 
 
 def best_moments(games: Iterable[GameCard], person: str | None = None) -> list[tuple[Highlight, GameCard]]:
@@ -83,10 +91,14 @@ class Album:
     def __init__(self, cards: Sequence[GameCard], settings: Settings) -> None:
         self.settings = settings
         summaries = spelled_alike(card.summary for card in cards)
-        respelled = (card._replace(summary=summary) for card, summary in zip(cards, summaries, strict=True))
+        respelled = (
+            card if summary is card.summary else card._replace(summary=summary, tile="")
+            for card, summary in zip(cards, summaries, strict=True)
+        )
         self.games = sorted(respelled, key=lambda card: card.summary.order)
         self.by_file = {card.summary.file: card for card in self.games}
         self.periods = grouped(self.games, lambda card: [card.summary.period])
+        self.played_in = Counter(card.summary.period for card in self.games if card.rules)
         # A game whose date is a range is counted in no year's figures, and is offered on the page of each.
         self.perhaps = grouped(self.games, lambda card: card.summary.years if len(card.summary.years) > 1 else ())
         sure = grouped(self.games, lambda card: [] if len(card.summary.years) > 1 else [card.summary.year])
@@ -168,7 +180,11 @@ class Album:
         return min(max(hands, _USUAL_ROWS), _MOST_ROWS), max(seats, rules.seats)
 
     def stories_told_by(self, person: str) -> list[Told]:
-        return [told for told in self.stories if fold(person) in map(fold, told.story.tellers)]
+        return self._by_teller.get(fold(person), [])
+
+    @cached_property
+    def _by_teller(self) -> dict[str, list[Told]]:
+        return grouped(self.stories, lambda told: dict.fromkeys(map(fold, told.story.tellers)))
 
     def wins_of(self, person: str) -> int:
         return sum(card.summary.is_won_by(person) for card in self.games_of[person])
@@ -185,11 +201,15 @@ class Album:
         return grouped(games, lambda game: [game.period] if game.winners else [])
 
     def luck_of(self, person: str, stats: RuleSetStats) -> str:
-        lucks = (
-            luck for file in stats.files for name, luck in self.by_file[file].luck.items() if _is_theirs(name, person)
-        )
-        luck = total_luck(lucks)
+        files = set(stats.files)
+        luck = total_luck(luck for file, _, luck in self._lucks.get(fold(person), ()) if file in files)
         return luck_sentence(person, luck) if luck.deals else ""
+
+    @cached_property
+    def _lucks(self) -> dict[str, list[tuple[str, str, Luck]]]:
+        """Each person's luck in each game, with its file and their column."""
+        lucks = ((card.summary.file, column, luck) for card in self.games for column, luck in card.luck.items())
+        return grouped(lucks, lambda each: _owners(each[1]))
 
     def moment_records(self, stats: RuleSetStats) -> list[MomentRecord]:
         moments = [(h, self.by_file[file]) for file in stats.files for h in self.by_file[file].highlights]
@@ -208,12 +228,14 @@ class Album:
         return records
 
 
+def tile_of(card: GameCard, theme: Theme) -> str:
+    """A game's tile is on several pages, at two depths, so it is made once with a mark where its root goes."""
+    return str(theme.fragment("parts/tile.html", card=card, root=_ROOT))
+
+
 def album_files(cards: Sequence[GameCard], theme: Theme) -> Iterator[Files]:
     album = Album(cards, theme.settings)
-    # A game's tile is on several pages, at two depths, so it is made once with a mark where its root goes.
-    tiles: dict[str, str] = {
-        card.summary.file: theme.fragment("parts/tile.html", card=card, root=_ROOT) for card in album.games
-    }
+    tiles: dict[str, str] = {card.summary.file: Markup(card.tile or tile_of(card, theme)) for card in album.games}
     pages = _Pages(album, theme, tiles)
     yield theme.assets()
     yield from pages.home()
@@ -258,7 +280,7 @@ class _Pages:
                 card.summary.year or "undated",
                 card.summary.rules_title,
                 album.names_at(card),
-                self.tiles[card.summary.file].replace(_ROOT, ""),
+                str(self.tiles[card.summary.file]).replace(_ROOT, ""),
                 places.get(fold(card.summary.place), ""),
                 list(card.summary.years),
             ]

@@ -8,7 +8,7 @@ the cards in a hand that everyone saw go into it. `g` adds cards whose meaning (
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
 
@@ -123,16 +123,21 @@ class _LivePoints:
     """What each seat has on the table, worked out again only for the spreads that change."""
 
     def __init__(self, players: int) -> None:
-        self._players = players
         self._by_spread: dict[int, list[tuple[int, set[int]]]] = {}
+        self._points, self._doubts = [0] * players, [0] * players
 
     def after(self, position: Position, changed: list[int]) -> list[int | None]:
         for index in changed:
+            self._count(self._by_spread.get(index, ()), -1)
             cards = position.spreads[index].cards
             self._by_spread[index] = [(played.seat, table_values(position.pack, played)) for played in cards]
-        totals: list[int | None] = [0] * self._players
-        for cards_worth in self._by_spread.values():
-            for seat, values in cards_worth:
-                total = totals[seat]
-                totals[seat] = None if total is None or len(values) > 1 else total + min(values)
-        return totals
+            self._count(self._by_spread[index], 1)
+        return [None if doubts else points for points, doubts in zip(self._points, self._doubts, strict=True)]
+
+    def _count(self, cards_worth: Iterable[tuple[int, set[int]]], sign: int) -> None:
+        for seat, values in cards_worth:
+            if len(values) > 1:
+                self._doubts[seat] += sign
+            else:
+                (value,) = values
+                self._points[seat] += sign * value

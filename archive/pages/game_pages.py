@@ -6,13 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate, groupby, pairwise
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from archive.catalogue.crowds import foremost, score_sheets
 from archive.catalogue.summaries import GameSummary, summarise
 from archive.pages.addresses import game_address, game_slug, numbered
+from archive.pages.album import tile_of
 from archive.pages.charts import Chart, line_chart
 from archive.pages.entries import Entry, EntryMaker
 from archive.pages.frames import guesses_of, hand_frames
@@ -91,6 +94,15 @@ class HandView:
         return Counter(moment.position.players[moment.seat] for moment in ends)
 
 
+class SheetView(NamedTuple):
+    """As much of the score sheet as is one table."""
+
+    hands: list[HandView]
+    players: tuple[str, ...]
+    brought: HandResult | None  # the hand before these, if there is one
+    carried: HandResult | None  # the last of these, unless it ends the game
+
+
 class _Place(NamedTuple):
     page: str
     anchor: str
@@ -128,6 +140,8 @@ class _GamePages:
             "story_addresses": {line: story.address for story in self.stories for line in story.lines},
         }
         self.hand_labels = {hand.number: hand.written.label for hand in self.game.hands}
+        self.columns = [sheet.players for sheet in score_sheets(self.game) for _ in sheet.hands]  # for each hand
+        self.charted = foremost(self.as_written)
         self.pages = self._paginate()
         self.places = {entry.line: _Place(self.address, entry.anchor) for entry in self.opening}
         for hand in self.hands:
@@ -190,36 +204,42 @@ class _GamePages:
                 puzzles_page, "puzzles.html", **about, puzzles=puzzles, game_page=self.address, in_words=in_words
             )
         in_hands = {problem for hand in self.game.hands for problem in hand.problems}
-        for number, hands in enumerate(self.pages, 1):
+        whole_sheet = len(self.hands) <= _MOST_HANDS_ON_A_PAGE
+        of_every_page = about | {
+            "pages": [(page[0].page, page[0].result.number, page[-1].result.number) for page in self.pages if page],
+            "opening": self.opening,
+            "stories": self.stories,
+            "moments": [(remark, self.places.get(remark.line, self.address)) for remark in self.analysis.best],
+            "hand_labels": self.hand_labels,
+            "luck": self.analysis.luck,
+            "review": self.review,
+            "puzzles_page": puzzles_page,
+            "totals_chart": self._totals_chart(),
+            "chances_chart": self._chances_chart(),
+            "errors": self._errors(),
+            "problems": [p for p in self.game.problems if p.severity != "warning" and p not in in_hands],
+            "download": f"games/{name}.rummy.txt",
+        }
+        for number, (first, end) in enumerate(pairwise(accumulate(map(len, self.pages), initial=0)), 1):
+            hands = self.hands[first:end]
             replays = {hand.anchor: hand_frames(hand.result, hand.guesses) for hand in hands if hand.has_replay}
             replay_script = f"games/{name}.{number}.js" if replays else ""
             if replays:
                 files[replay_script] = script("replays", replays)
-            whole_sheet = len(self.hands) <= _MOST_HANDS_ON_A_PAGE
+            on_sheet = range(len(self.hands) if number == 1 else 0) if whole_sheet else range(first, end)
+            sheets = self._sheets(on_sheet)
             files |= self._page(
                 numbered(self.address, number),
                 "game.html",
-                **about,
+                **of_every_page,
                 number=number,
-                pages=[(page[0].page, page[0].result.number, page[-1].result.number) for page in self.pages if page],
                 hands=hands,
-                sheet=(self.hands if number == 1 else []) if whole_sheet else hands,
-                opening=self.opening,
-                stories=self.stories,
-                moments=[(remark, self.places.get(remark.line, self.address)) for remark in self.analysis.best],
-                hand_labels=self.hand_labels,
-                luck=self.analysis.luck,
-                review=self.review,
-                puzzles_page=puzzles_page,
-                totals_chart=self._totals_chart(),
-                chances_chart=self._chances_chart(),
-                errors=self._errors(),
-                brought=self.pages[number - 2][-1].result if number > 1 and not whole_sheet else None,
-                carried=hands[-1].result if number < len(self.pages) and not whole_sheet else None,
-                problems=[p for p in self.game.problems if p.severity != "warning" and p not in in_hands],
+                sheets=sheets,
+                sheet=[self.hands[at] for at in on_sheet],
+                brought=sheets[0].brought,
+                carried=sheets[-1].carried,
                 tapes=self._tapes(hands),
                 replay_script=replay_script,
-                download=f"games/{name}.rummy.txt",
             )
         for story in self.stories:
             files |= self._page(
@@ -231,7 +251,18 @@ class _GamePages:
                 game_page=self.address,
                 in_game=self.places.get(story.lines[0], self.address),
             )
-        return files, self._card(rules)
+        card = self._card(rules)
+        return files, card if self.in_one_page else card._replace(tile=tile_of(card, self.theme))
+
+    def _sheets(self, shown: range) -> list[SheetView]:
+        """Return the tables for the hands at these places in the game."""
+        results, sheets = self.game.hands, []
+        for players, run in groupby(shown, self.columns.__getitem__):
+            places = list(run)
+            first, end = places[0], places[-1] + 1
+            brought, carried = results[first - 1] if first else None, results[end - 1] if end < len(results) else None
+            sheets.append(SheetView(self.hands[first:end], players, brought, carried))
+        return sheets or [SheetView([], self.game.record.players, None, None)]
 
     def _errors(self) -> list[tuple[Problem, HandResult | None, _Place | None]]:
         errors = (problem for problem in self.game.problems if problem.severity == "error")
@@ -244,7 +275,7 @@ class _GamePages:
         game = self.game
         hands = [hand for hand in game.hands if hand.finished]
         hands = hands[::-1][:: len(hands) // _MOST_CHART_POINTS + 1][::-1]
-        series = {p: [game.carried.get(p), *(hand.totals[p] for hand in hands)] for p in game.record.players}
+        series = {p: [game.carried.get(p), *(hand.totals[p] for hand in hands)] for p in self.charted}
         labels = ["start", *(hand.written.label for hand in hands)]
         return line_chart(series, labels, game.rules.target if game.rules else None) if len(hands) > 1 else None
 
@@ -252,13 +283,15 @@ class _GamePages:
         chances = self.analysis.chances[-_MOST_CHART_POINTS:]
         if not any(chances[1:]):
             return None
-        series = {p: [100 * c[p] if c and p in c else None for c in chances] for p in self.game.record.players}
+        series = {p: [100 * c[p] if c and p in c else None for c in chances] for p in self.charted}
         return line_chart(
             series, [str(number) for number in self.analysis.chance_hands[-_MOST_CHART_POINTS:]], unit="%"
         )
 
     def _tapes(self, hands: list[HandView]) -> list[dict[str, Any]]:
         """Each has every hand of the game on it, with the page of those that are not among `hands`."""
+        if not self.published.sounds:
+            return []
         marks: dict[str, list[dict[str, Any]]] = {name: [] for name in self.published.sounds}
         here = hands[0].page if hands else self.address
         openings = {entry.cue.sound for entry in self.opening if entry.cue}

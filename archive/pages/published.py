@@ -42,14 +42,6 @@ class Sound(NamedTuple):
         name, start = next(file for file in reversed(self.files) if file[1] <= time)
         return f"sound/{name}#t={round(time - start, 3)}"
 
-    def time_of(self, tape: str, time: float) -> float:
-        """Return where a moment of a tape is. One that was skipped is where the sound takes up again."""
-        own = [taken for taken in self.taken if taken.tape == tape]
-        taken = next((t for t in own if t.start <= time < t.end), None) or next(
-            (t for t in own if time < t.end), own[-1]
-        )
-        return round(taken.at + min(max(time, taken.start), taken.end) - taken.start, 3)
-
 
 class Published(NamedTuple):
     """A redacted record, replayed. Its `Audio:` and `Photo:` lines name published files, or nothing."""
@@ -124,3 +116,4 @@ class GameCard(NamedTuple):
     highlights: list[Highlight]
     luck: dict[str, Luck]
     found: list[Found]
+    tile: str = ""  # as HTML, if that has been made

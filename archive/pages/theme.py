@@ -6,22 +6,38 @@ import hashlib
 import json
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
+from archive.catalogue.crowds import foremost
 from archive.errors import ArchiveError, Notice
 from archive.pages import addresses
 from archive.pages.entries import with_cards
 from archive.pages.published import Files
-from archive.store.resources import TEMPLATES
+from archive.store.caches import digest_of_text
+from archive.store.resources import TEMPLATES, program_stamp
 from archive.store.settings import Settings
 from engine.notation.times import spell_time
 from engine.wording import counted, listed, rounded
 
 OWN_STYLESHEET = "assets/extra.css"
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Kept in a temporary folder of the user's own. It is code, so it must not be in an archive that is passed on."""
+
+    def get_source_checksum(self, source: str) -> str:
+        return digest_of_text(program_stamp(), jinja2.__version__, source)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
 
 
 class Theme:
@@ -37,6 +53,7 @@ class Theme:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_CompiledTemplates(pattern="rummy-%s.cache"),
         )
         self._environment.filters |= {
             "figure": figure,
@@ -51,6 +68,7 @@ class Theme:
             "site": settings,
             "own_stylesheet": OWN_STYLESHEET if (own_templates / OWN_STYLESHEET).is_file() else "",
             "asset": self._asset,
+            "foremost": foremost,
             "game_address": addresses.game_address,
             "person_address": addresses.person_address,
             "year_address": addresses.year_address,
@@ -126,7 +144,7 @@ def clock(seconds: float) -> str:
 
 def data(value: object) -> Markup:
     """JSON that is safe inside a script element."""
-    return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
+    return Markup(json.dumps(value, separators=(",", ":"), check_circular=False).replace("<", "\\u003c"))
 
 
 def script(name: str, value: object) -> bytes:

@@ -55,13 +55,15 @@ def is_download(path: Path) -> bool:
 
 def addresses_in(site: Path) -> Iterator[str]:
     """Yield every file in a site's folder, whoever put it there, apart from those of a version control system."""
-    folders = [site]
+    folders = [""]
     while folders:
-        for path in folders.pop().glob("*"):
-            if not path.is_dir():
-                yield path.relative_to(site).as_posix()
-            elif not path.is_symlink() and path.name not in (".git", ".hg", ".svn"):
-                folders.append(path)
+        folder = folders.pop()
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(site / folder) as entries:
+            for entry in list(entries):
+                if not (os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()):  # noqa: PTH112 (never raises)
+                    yield folder + entry.name
+                elif not entry.is_symlink() and entry.name not in (".git", ".hg", ".svn"):
+                    folders.append(f"{folder}{entry.name}/")
 
 
 def built_addresses(site: Path) -> set[str]:
