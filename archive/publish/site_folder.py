@@ -34,7 +34,8 @@ class SiteFolder:
         self._kept: set[str] = set()
         self._removed: dict[str, tuple[bytes, int]] = {}  # each one's digest, and when it was last changed
         self._refuse_if_someone_elses()
-        self.built = built_addresses(path)
+        # A build that was killed can leave a copy of the manifest, whose addresses give away stories' titles.
+        self.built = built_addresses(path) | {litter.name for litter in path.glob(".*.saving")}
 
     def _refuse_if_someone_elses(self) -> None:
         is_someone_elses = self.path.is_dir() and any(entry.name not in _LITTER for entry in self.path.iterdir())

@@ -128,12 +128,13 @@ class Session:
     Threads may share a session. One that works its edits out from the record does so inside `editing()`.
     """
 
-    def __init__(self, archive: Archive, path: Path) -> None:
+    def __init__(self, archive: Archive, path: Path, opening: Sequence[str] = ()) -> None:
+        """A new record's `opening` lines are saved only with its first change."""
         self.archive, self.path = archive, path
         self.exists = os.path.lexists(path)
         self.edited_elsewhere = False
         self._file = RecordFile.open(path) if self.exists else RecordFile(path)
-        self._now = self._tried = Version(archive, self._file.lines)
+        self._now = self._tried = Version(archive, self._file.lines if self.exists else opening)
         self._past: list[list[str]] = []
         self._undone: list[list[str]] = []
         self.lock = threading.RLock()
