@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import filecmp
 import os
 import shutil
 import sys
@@ -11,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from random import Random
 
-from benchmarks._processes import RUMMY, Cost, python, run, side_by_side
+from benchmarks._processes import RUMMY, Cost, is_same_tree, python, run, side_by_side
 from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
 
@@ -40,11 +39,6 @@ def _pelican(folder: Path) -> Cost:
         heading = f"Title: Article {number}\nDate: {1975 + number % 50}-01-{1 + number % 28:02}\n\n"
         (folder / "content" / f"{number}.md").write_text(heading + paragraphs, "utf-8")
     return run(sys.executable, "-m", "pelican", folder / "content", "-o", folder / "output", "-t", "simple", "-q")
-
-
-def _is_same_tree(one: Path, other: Path) -> bool:
-    names, others = ({str(p.relative_to(root)) for p in root.rglob("*") if p.is_file()} for root in (one, other))
-    return names == others and len(filecmp.cmpfiles(one, other, names, shallow=False)[0]) == len(names)
 
 
 def _locking(archive: Path, site: Path, what: str) -> None:
@@ -89,7 +83,7 @@ def main() -> None:
         print(f"rebuild after one change: {again:.2f} s, {again / importing:.1f}x import sqlmodel ({importing:.2f} s)")
         shutil.rmtree(archive / ".rummy")
         run(RUMMY, "build", archive, "-o", folder / "fresh")
-        print(f"  the same bytes as a cold build: {'yes' if _is_same_tree(site, folder / 'fresh') else 'NO'}")
+        print(f"  the same bytes as a cold build: {'yes' if is_same_tree(site, folder / 'fresh') else 'NO'}")
         first, listing, stats = (run(RUMMY, command, archive) for command in ("list", "list", "stats"))
         print(f"list: {first.seconds:.1f} s at first, then {listing.seconds:.2f} s; stats {stats.seconds:.2f} s")
         run(RUMMY, "init", folder / "sample", "--sample")

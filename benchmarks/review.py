@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 import resource
 import subprocess
-import sys
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -19,12 +16,11 @@ from statistics import mean, stdev
 from time import perf_counter
 
 from benchmarks._game_trials import careless_game
-from benchmarks._processes import RUMMY
+from benchmarks._processes import RUMMY, RUMMY_HERE, version_1
 from benchmarks._review_trials import advice_against_the_bot, second_opinions, thrown_joker
 from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
 
-_VERSION_1 = "194aadd"
 _FAULTS = ("mistake", "blunder")
 
 
@@ -40,16 +36,12 @@ def _timed(*command: str | Path, cwd: Path) -> tuple[str, float, float]:
 
 
 def _speed(folder: Path) -> Iterator[str]:
-    released = subprocess.run(
-        ["git", "archive", _VERSION_1], cwd=Path(__file__).parents[1], capture_output=True, check=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(released.stdout)) as packed:
-        packed.extractall(old := folder / "version-1", filter="data")
+    old = version_1(folder)
     (folder / "warm.rummy").write_text(simulate(BUILT_IN["hillbilly"], 2, 9), "utf-8")
     _timed(RUMMY, "review", "warm.rummy", "--hand", "1", cwd=folder)  # So that the code is compiled.
     for name, rules in BUILT_IN.items():
         options = "--rules", name, "--players", "3", "--games", "40", "-o", folder / name
-        _, cpu, _ = _timed(sys.executable, "-c", "from archive.cli import main; main()", "simulate", *options, cwd=old)
+        _, cpu, _ = _timed(*RUMMY_HERE, "simulate", *options, cwd=old)
         played = sum(path.read_text("utf-8").count("\nHand ") for path in (folder / name).glob("*.rummy")) / cpu
         (folder / f"{name}.rummy").write_text(text := simulate(rules, 3, 1), "utf-8")
         printed, cpu, wall = _timed(RUMMY, "review", f"{name}.rummy", "--json", cwd=folder)
