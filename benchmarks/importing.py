@@ -37,7 +37,5 @@ def main() -> None:
 
         programs = {Path(__file__).parents[1]: folder / "now", version_1(folder): folder / "then"}
         now, then = side_by_side([partial(imported, *each) for each in programs.items()], 3)
-        print(
-            f"{rows:,} rows, {rows // _HANDS_A_NIGHT:,} games: {now:.1f} s, {then / now:.2f}x version 1's speed ({then:.1f} s)"
-        )
+        print(f"{rows:,} rows: {now:.1f} s, {then / now:.2f}x as fast as version 1 ({then:.1f} s)")
         print(f"  the same records: {'yes' if is_same_tree(*programs.values()) else 'NO'}")
