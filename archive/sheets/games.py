@@ -317,8 +317,9 @@ def _has_reached_target(last: SheetHand, totals: Figures, rules: Rules) -> bool:
 
 
 def _has_all_hands(game: list[SheetHand], totals: Figures, rules: Rules) -> bool:
-    is_tied = rules.tie == "play-on" and len(leaders(rules, totals)) > 1
-    return rules.hands is not None and len(game) >= rules.hands and not is_tied
+    if rules.hands is None or len(game) < rules.hands:
+        return False
+    return rules.tie != "play-on" or len(leaders(rules, totals)) <= 1
 
 
 def _in_order(hands: list[SheetHand], split: str, told: list[str]) -> list[SheetHand]:

@@ -231,14 +231,14 @@ class _RowReader:
         hand.remarks += [f"{self.columns.name_of(at)}: {row.at(at)}" for at in remarked if row.at(at)]
         self.privacy.apply(row, hand)
         hand.is_hidden = row.is_hidden
-        if not row.is_hidden and any(self._is_hidden(seat, row) for seat in self.columns.seats):
+        if row.hidden and not row.is_hidden and any(self._is_hidden(seat, row) for seat in self.columns.seats):
             hand.publish = "no"  # A hidden player cannot be left out of a game.
         self.hands.append(hand)
 
     def _note_stars(self, row: Row, hand: SheetHand) -> None:
         """A star marks who went out, unless the sheet has a key that says otherwise."""
         for seat in self.columns.seats:
-            if any(is_starred(row.at(at)) for at in (seat.score, seat.total)):
+            if is_starred(row.at(seat.score)) or is_starred(row.at(seat.total)):
                 name = seat.name or player_name(row.at(seat.named_in))
                 if self.star is None:
                     hand.remarks.append(f"{name}'s figure has a star")
@@ -259,11 +259,13 @@ class _RowReader:
                 f"{row.place} has {counted(len(row.cells), 'cell')} where others have {heading_width}, so it is not "
                 "clear whose they are; write - for a player who sat out"
             )
+        if self.separator != "," or len(row.cells) <= heading_width:
+            return
         last_figure = max(self.of_figures)
         split = re.search(
             r"(?:^|,)(-?\d{1,3},\d{3})(?:,|$)", ",".join(row.cells[min(self.of_figures) : last_figure + 2])
         )
-        if self.separator == "," and len(row.cells) > heading_width and split and row.at(last_figure + 1):
+        if split and row.at(last_figure + 1):
             raise SheetError(f"{row.place} has too many cells; if {split[1]} is one figure, write it without the comma")
 
     def _figures(self, row: Row) -> tuple[Figures, Figures]:

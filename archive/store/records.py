@@ -100,9 +100,12 @@ class RecordFile:
 
 def differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[slice, slice]]:
     """Yield each run of old lines that has gone, with the new lines in its place."""
+    same = sum(takewhile(bool, map(operator.eq, old, new)))
+    if same == len(old) < len(new):  # As in a new record, and in one that is being kept at the table.
+        yield slice(same, same), slice(same, len(new))
+        return
     from difflib import SequenceMatcher  # Reading alone should not pay for this.
 
-    same = sum(takewhile(bool, map(operator.eq, old, new)))
     for kind, *bounds in SequenceMatcher(None, old[same:], new[same:]).get_opcodes():
         if kind != "equal":
             start, end, new_start, new_end = (same + bound for bound in bounds)
