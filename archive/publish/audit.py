@@ -204,7 +204,8 @@ def _runs(texts: Iterable[str]) -> Iterator[str]:
 def _text_words(path: Path) -> list[str]:
     """Return a file's words, with the escapes of HTML and JavaScript undone."""
     with path.open("rb") as file:
-        content = file.read(_MOST_BYTES).replace(b"\0", b"")
+        # Windows sets aside all the memory that is asked for.
+        content = file.read(min(path.stat().st_size, _MOST_BYTES)).replace(b"\0", b"")
     text = content.decode(errors="replace")
     if "\\" in text:
         text = re.sub(r"\\u([0-9a-f]{4})|\\[nrtvf]", lambda escape: chr(int(escape[1] or "20", 16)), text)
