@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,12 +30,24 @@ class DealRead(NamedTuple):
     problems: Sequence[Problem] = ()
     failure: Failure | None = None
 
-    def packs(self, rules: Rules, players: int) -> list[Pack]:
+    def packs(self, rules: Rules, players: int) -> Sequence[Pack]:
         """Return a pack for each rank that could be wild."""
         return [pack_for(rules, players, self.wild_rank)] if self.wild_known else packs_possible(rules, players)
 
 
 def read_deal(rules: Rules, facts: Facts, dealer: int | None) -> DealRead:
+    if not (facts.dealt or facts.wild or facts.upcard or facts.turns):
+        return _unnoted_deal(rules, facts.seats, dealer)
+    return _read_deal(rules, facts, dealer)
+
+
+@lru_cache(maxsize=256)
+def _unnoted_deal(rules: Rules, seats: tuple[str, ...], dealer: int | None) -> DealRead:
+    """Most hands are only a row of a score sheet, and their deals are all alike."""
+    return _read_deal(rules, Facts(Line(0, ""), seats), dealer)
+
+
+def _read_deal(rules: Rules, facts: Facts, dealer: int | None) -> DealRead:
     if dealer is not None:
         return _DealReader(rules, facts, dealer).read()
     if not facts.dealt:

@@ -291,11 +291,12 @@ def _how_to_give(deal: DealRead, rules: Rules, player: str) -> str:
 
 
 def _odd_figures(rules: Rules, facts: Facts, scores: Mapping[str, int | None], known: list[Problem]) -> list[Problem]:
-    by_line: dict[Line, dict[str, int | None]] = {}
+    by_line: dict[int, tuple[Line, dict[str, int | None]]] = {}
+    remarked = {problem.line for problem in known}
     for written in (facts.table, facts.caught, facts.scores):
         for seat, (line, figure) in written.items():
             # A figure that the cards account for, or that has been remarked on, needs nothing more said.
             is_news = scores[facts.seats[seat]] is None or written is not facts.scores
-            if isinstance(figure, int) and is_news and all(line.number != problem.line for problem in known):
-                by_line.setdefault(line, {})[facts.seats[seat]] = figure
-    return [odd for line, figures in by_line.items() for odd in odd_figures(rules, line, figures)]
+            if isinstance(figure, int) and is_news and line.number not in remarked:
+                by_line.setdefault(line.number, (line, {}))[1][facts.seats[seat]] = figure
+    return [odd for line, figures in by_line.values() for odd in odd_figures(rules, line, figures)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -157,4 +158,5 @@ class Replay:
 
     def hand_at(self, line: int) -> HandResult | None:
         """Return the hand that a line of the record belongs to."""
-        return next((hand for hand in reversed(self.hands) if hand.written.heading.number <= line), None)
+        begun = bisect_right(self.hands, line, key=lambda hand: hand.written.heading.number)
+        return self.hands[begun - 1] if begun else None

@@ -55,6 +55,7 @@ _AFTER_NAME = re.compile(
     r"(?: *(?:points?|pts)\b)?(?: *[,;] *| +|$)(?:and )?"
 )
 _VAGUE = re.compile(f"{_ROUGHLY}|{_OR_SO}")
+_DIGITS = re.compile("-?[0-9]{1,9}")
 _BARE = re.compile(_FIGURE)
 _BARE_SEPARATOR = re.compile(r" - |[ ;/|]|,(?![0-9])")
 
@@ -232,6 +233,8 @@ FigureKey = Literal["Score", "Total", "Adjust"]
 
 def read_figures(key: FigureKey, text: str, players: Mapping[str, str], seats: Sequence[str] | None) -> Figures:
     """`players` maps folded names to their spellings. `seats` is the order of bare figures, if they are allowed."""
+    if key != "Adjust" and (plainly := _plainly_named(text, players)):
+        return Figures(key, plainly)
     folded, signed = fold(text).rstrip(",; "), key == "Adjust"
     if not folded:
         raise Misread("the figures are missing; write them like Mom 450, Gran 0")
@@ -244,11 +247,20 @@ def read_figures(key: FigureKey, text: str, players: Mapping[str, str], seats: S
     for name, figure in written:
         if signed and not figure.startswith(("+", "-", "minus")):
             raise Misread(f"an adjustment needs a sign that touches its digits, as in {name} -100 or {name} +100")
-    if all(figure.isdigit() for _, figure in written):
-        return Figures(key, tuple([(name, int(figure)) for name, figure in written]))
     rough = {name: _figure(_VAGUE.sub("", figure)) for name, figure in written if _VAGUE.search(figure)}
     figures = tuple((name, None if name in rough else _figure(figure)) for name, figure in written)
     return Figures(key, figures, tuple((name, figure) for name, figure in rough.items() if figure is not None))
+
+
+def _plainly_named(text: str, players: Mapping[str, str]) -> tuple[tuple[str, int], ...]:
+    """A short cut for `Mom 450, Gran 0`. It gives nothing for any other spelling."""
+    figures: dict[str, int] = {}
+    for entry in text.split(", "):
+        name, _, figure = entry.rpartition(" ")
+        if players.get(name.lower()) != name or name in figures or not _DIGITS.fullmatch(figure):
+            return ()
+        figures[name] = int(figure)
+    return tuple(figures.items())
 
 
 def _figure(text: str) -> int | None:
@@ -259,8 +271,7 @@ def _named(text: str, typed: str, players: Mapping[str, str]) -> list[tuple[str,
     figures: dict[str, str] = {}
     at = 0
     while at < len(text):
-        names = [name for name in players if text.startswith(name, at)]
-        names.sort(key=len, reverse=True)
+        names = sorted((name for name in players if text.startswith(name, at)), key=len, reverse=True)
         for name in names:
             end = at + len(name)
             if not text[end - 1 : end + 1].isdigit() and (figure := _AFTER_NAME.match(text, end)):

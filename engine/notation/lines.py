@@ -66,6 +66,7 @@ _SPEECH = re.compile(r"""(?:"(.*)"|'(.*)')[ .,]*""")
 _SAYS = re.compile(r'(?:says|said|asks|asked),? +(?=")', re.IGNORECASE)
 # A value with no time, mark, remark or quotation to be parted from it.
 _BARE_VALUE = re.compile("[A-Za-z0-9 ,.=?+-]*[A-Za-z0-9.?]")
+_PLAIN_HEADING = re.compile("Hand ([1-9][0-9]{0,3})(?: +(# .*))?")
 _MARKS: dict[str, Statement] = {"gap": GAP, "bleep": BLEEP, "private": Private(""), "(private)": Private("")}
 _WHOLE_LINES = {"hand": "Hand 2", "gap": "Gap", "bleep": "@14:02-14:03 Bleep", "skip": "@14:02-14:20 Skip"}
 _LATER_READERS: dict[str, Callable[[str], Statement]] = {
@@ -146,8 +147,9 @@ class LineReader:
         self.players: dict[str, str] = {}
         for name in players:
             self.players.setdefault(fold(name), name)
+        self._everyone = tuple(self.players.values())
         # Those whose lines may be read at a glance. A hidden name needs its brackets checked.
-        self._names = {name for name in self.players.values() if "[[" not in name and "]]" not in name}
+        self._names = {name for name in self._everyone if "[[" not in name and "]]" not in name}
         self._keys = {KEYS[key]: key for key in _KEYS_OF_EVERY_HAND if key not in self.players}
         # A name such as `Joe (Private)` would lose its end wherever it ends a line.
         self.reads_marks = not any(name.endswith(_MARKED_NAMES) for name in self.players)
@@ -164,6 +166,8 @@ class LineReader:
             return Line(number, text)
         if says := self._at_a_glance(text):
             return Line(number, text, says)
+        if heading := _PLAIN_HEADING.fullmatch(text):
+            return Line(number, text, HandStart(int(heading[1])), remark=(heading[2] or "").rstrip())
         layout = None
         try:
             layout = layout_of(text, marks=self.reads_marks)
@@ -249,10 +253,10 @@ class LineReader:
     def _play(self, key: str, value: str, sic: bool) -> Statement:
         """Read what a player did. A player's name is preferred to any word of the notation."""
         if key in self.players:
-            return read_play(self.players[key], value, tuple(self.players.values()), sic=sic)
+            return read_play(self.players[key], value, self._everyone, sic=sic)
         if namesake := self.players.get(ANYONE[0]):
             raise Misread(f"a player here is called {namesake}, so every line needs a name")
-        says = read_play(SOMEONE, value, tuple(self.players.values()), sic=sic)
+        says = read_play(SOMEONE, value, self._everyone, sic=sic)
         if not isinstance(says, Turn | Out):
             raise Misread("this needs a player's name; only a turn can be someone's")
         return says

@@ -59,6 +59,10 @@ class Rules:
     first_spread: int = 0
     has_cards: bool = True  # if not, it is a plain tally, and only the rules of winning mean anything
 
+    def __hash__(self) -> int:
+        # Every hand looks up its pack by its rules, and all of the fields would take long to hash.
+        return hash((self.name, self.ace, self.target))
+
     def decks_for(self, players: int) -> int:
         return self.decks.at(players) if isinstance(self.decks, ByPlayers) else self.decks
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import gcd
 
@@ -74,7 +75,8 @@ def pack_for(rules: Rules, players: int, wild_rank: int | None) -> Pack:
     return Pack(rules, players, wild_rank)
 
 
-def packs_possible(rules: Rules, players: int) -> list[Pack]:
+@lru_cache(maxsize=256)
+def packs_possible(rules: Rules, players: int) -> Sequence[Pack]:
     """Return a pack for each rank that could be wild in a hand."""
     if not rules.wild_varies:
         return [pack_for(rules, players, rules.wild if isinstance(rules.wild, int) else None)]
@@ -96,6 +98,7 @@ def most_points(rules: Rules, players: int) -> int:
     return rules.out_bonus + max(sum(dearest(pack, card) * pack.copies(card) for card in pack.values) for pack in packs)
 
 
+@lru_cache(maxsize=256)
 def point_step(rules: Rules) -> int:
     """What every score is a multiple of: 5, where all values are fives."""
     values = [*dict(rules.card_points).values(), rules.out_bonus, rules.low_ace]

@@ -5,7 +5,6 @@ import math
 import pytest
 
 from engine import parse, replay
-from engine.checker import game as game_module
 from engine.notation import record as record_module
 from engine.players.simulation import simulate
 from engine.problems import Dispute, Ways
@@ -66,12 +65,9 @@ def test_a_wrong_score_explains_the_person_whose_it_is(wrong):
 
 
 @pytest.mark.parametrize("rules", BUILT_IN)
-def test_checking_resumes_at_the_hand_that_changed(rules, monkeypatch):
+def test_checking_resumes_at_the_hand_that_changed(rules):
     text = simulate(BUILT_IN[rules], 3, seed=1)
     earlier = replay(parse(text.rpartition("Score")[0]))
-    replayed, replay_hand = [], game_module.replay_hand
-    monkeypatch.setattr(
-        game_module, "replay_hand", lambda hand, setting: replayed.append(hand.number) or replay_hand(hand, setting)
-    )
     game = replay(parse(text, earlier=earlier.record), earlier=earlier)
+    replayed = [new.number for new, old in zip(game.hands, earlier.hands, strict=True) if new is not old]
     assert replayed == [len(game.hands)] and len(game.hands) > 2 and game.winner
