@@ -25,6 +25,12 @@ expect.set_options(timeout=15_000)
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 OUR_OWN = ("file:", "data:", "blob:", "http://127.0.0.1:")
 PHONE = {"width": 375, "height": 667}
+# As an iPad may: a time that is set before the sound has begun to load is lost.
+FORGETS_EARLY_SEEKS = """
+const { get, set } = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, "currentTime");
+Object.defineProperty(HTMLMediaElement.prototype, "currentTime", {
+  get, set(time) { if (this.readyState) set.call(this, time); },
+});"""
 MARKUP = "<img src=x onerror=alert(1)></script><b>&amp;"
 MARKUP_GAME = f"""Title: {MARKUP}
 Place: {MARKUP}

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from archive.pages import game_pages
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import FORGETS_EARLY_SEEKS, PHONE
 from tests.browser.test_listening import AUDIO, TIME, playing_at
 from tests.tones import ffmpeg
 
@@ -108,6 +108,22 @@ def test_play_starts_at_the_turn_that_was_opened(page, visit):
     visit("games/game.html#h1-t3", game=GAME)
     play(page)
     expect(page.locator(".clock")).to_contain_text("0:46 /")
+
+
+def test_a_link_keeps_its_time_in_a_browser_that_forgets_an_early_seek(page, visit):
+    page.add_init_script(FORGETS_EARLY_SEEKS)
+    visit("games/game.html#h1-t3", game=GAME)
+    play(page)
+    playing_at(page, 45)
+
+
+def test_a_tap_anywhere_on_the_wave_goes_there_and_the_keys_go_on_from_it(page, visit):
+    visit("games/game.html", game=GAME)
+    reel = page.locator(".reel")
+    reel.tap(position={"x": reel.bounding_box()["width"] * 3 / 4, "y": 5})
+    expect(page.locator(".clock")).to_contain_text("1:30 /")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".clock")).to_contain_text("1:31 /")
 
 
 def test_the_slider_moves_the_table_before_the_first_play(page, visit):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE, assert_accessible, eventually
+from tests.browser.conftest import FORGETS_EARLY_SEEKS, PHONE, assert_accessible, eventually
 from tests.browser.test_lock import Host
 
 PLAYING = "Math.max(...[...document.querySelectorAll('audio')].map((audio) => audio.paused ? 0 : audio.currentTime))"
@@ -48,7 +48,7 @@ def test_the_snippet_plays_and_seeks_in_a_blog_whose_host_ignores_ranges(page, s
     host = Host(home / "blog")
     snippet = share("1992-in-the-kitchen.rummy", "--embed", "--address", host.root, "-o", "blog").stdout
     write("blog/index.html", f'<!doctype html><link rel="icon" href="data:,">{snippet}')
-    page.goto(host.root)
+    page.add_init_script(FORGETS_EARLY_SEEKS), page.goto(host.root)
     player = page.frames[1]
     (last := player.get_by_role("button").last).click()
     eventually(page, lambda: player.evaluate(PLAYING) > float(last.get_attribute("data-start")) > 20)

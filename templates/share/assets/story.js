@@ -9,19 +9,29 @@
   /** @type {HTMLElement | null | undefined} */
   let heard;
 
+  /** An iPad loads nothing until a tap asks it to, and may forget a time that it is given before then. @param {HTMLAudioElement} part */
+  async function loaded(part) {
+    if (part.readyState) return;
+    part.load();
+    await new Promise((resolve) => part.addEventListener("loadedmetadata", resolve, { once: true }));
+  }
+
   /** A host that ignores range requests lets nobody seek, so the sound is then fetched whole. @param {HTMLAudioElement} part */
   async function makeSeekable(part) {
     if (!/^http/.test(part.src) || (part.seekable.length && part.seekable.end(0) > 0)) return;
     const whole = await fetch(part.src).then((answer) => (answer.ok ? answer.blob() : null)).catch(() => null);
     if (!whole || !/^http/.test(part.src)) return;
     const [time, isPlaying] = [part.currentTime, !part.paused];
-    Object.assign(part, { src: URL.createObjectURL(whole), currentTime: time });
+    part.src = URL.createObjectURL(whole);
+    await loaded(part);
+    part.currentTime = time;
     if (isPlaying) part.play().catch(() => {});
   }
 
   /** @param {number} time */
   async function playFrom(time) {
     const part = parts.filter((each) => startOf(each) <= time).pop() ?? parts[0];
+    await loaded(part);
     await makeSeekable(part);
     part.currentTime = time - startOf(part);
     part.play().catch(() => {});

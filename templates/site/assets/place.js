@@ -142,11 +142,12 @@
     clearTimeout(addressTimer);
     addressTimer = 0;
     const name = location.hash.slice(1);
-    const [, seconds, number = "1"] = /^at(\d+)(?:-(\d+))?$/.exec(name) ?? [];
+    const [, seconds, number = "1", goesOn] = /^at(\d+)(?:-(\d+))?(-on)?$/.exec(name) ?? [];
     const [, hand, move] = /^h(\d+)(?:-m(\d+))?/.exec(name) ?? [];
     const section = hand ? document.getElementById(`h${hand}`) : null;
     const line = (move ? section?.querySelector(`span[data-f="${move}"]`)?.closest("li") : document.getElementById(name)) ?? section;
     const tape = tapeCalled(history.state?.sound) ?? (seconds ? tapes[Number(number) - 1] : undefined);
+    if (tape && goesOn) where = { ...where, playing: true };
     if (tape) return toTime(tape, Math.min(history.state?.time ?? Number(seconds), tape.seconds), "seek");
     if (line?.matches("li, tr, details")) return toLine(line, "link", move ? Number(move) : undefined);
     const pages = [...document.querySelectorAll("a")].filter((link) => link.matches("[data-first]:not([aria-current])"));
@@ -154,8 +155,9 @@
     if (page) location.replace(page.href + location.hash);
   }
 
+  // The address says that the tape is playing, since in Firefox the pages of a folder share no storage.
   function turnPage() {
-    if (where.away) location.replace(`${rummy.root}${where.away}#${timeAnchor()}`);
+    if (where.away) location.replace(`${rummy.root}${where.away}#${timeAnchor()}${where.playing ? "-on" : ""}`);
   }
 
   function copyButton() {

@@ -10,6 +10,7 @@
   // Someone who was listening a moment ago, on another page of this game, has only turned the page.
   const PAGE_TURN_MILLISECONDS = 15_000;
   const LEFT_OFF = `rummy ${location.pathname.replace(/(\.\d+)?\.html$/, "")}`;
+  const NEEDS_A_TAP = "rummy needs a tap";
   // When a story is heard as it was taped, playing stops at the end of each part, or goes on to the next.
   const parts = [...document.querySelectorAll("a")].filter((link) => "part" in link.dataset)
     .map(({ dataset }) => ({ sound: dataset.sound, start: Number(dataset.start), end: Number(dataset.end) }));
@@ -18,6 +19,7 @@
   /** @type {Tape["files"][number] | undefined} A long sound comes in several files, which play as one. */
   let file;
   let savedAt = 0;
+  let isRefused = false;
 
   const audio = element("audio", { preload: "metadata" });
   const toggle = element("button", { class: "round", click: () => play(!place.where.playing) });
@@ -25,6 +27,8 @@
   const wave = element("div", { class: "wave" });
   /** @type {HTMLInputElement} */
   const slider = element("input", { type: "range", step: 1, "aria-label": "Place on the tape", input: () => seek(Number(slider.value)), change: place.turnPage });
+  // The slider is for keys and screen readers. An iPad would move it only by its thumb, which cannot be seen.
+  const reel = element("div", { class: "reel", pointerdown: grab, pointermove: drag, pointerup: place.turnPage, click: () => slider.focus({ preventScroll: true }) }, wave, slider);
   /** @type {HTMLSelectElement} */
   const speed = element("select", { "aria-label": "Speed", change: () => setSpeed(Number(speed.value)) },
     SPEEDS.map((rate) => element("option", { value: rate }, `${rate}×`)));
@@ -35,7 +39,7 @@
   const catchUp = element("button", { hidden: true, click: () => play(true) }, "Catch up with the tape");
   document.querySelector(".player")?.append(
     audio, element("div", { class: "news", role: "status" }, news, catchUp),
-    jumpButton(-JUMP_SECONDS), toggle, jumpButton(JUMP_SECONDS), element("div", { class: "reel" }, wave, slider), clock, speed, sides, place.copyButton());
+    jumpButton(-JUMP_SECONDS), toggle, jumpButton(JUMP_SECONDS), reel, clock, speed, sides, place.copyButton());
 
   /** @param {Tape} tape @param {number} index */
   function nameOf(tape, index) {
@@ -69,6 +73,20 @@
   function seek(time) {
     const { tape } = place.where;
     if (tape) place.toTime(tape, Math.min(Math.max(time, 0), tape.seconds), "seek");
+  }
+
+  /** @param {Event} event */
+  function grab(event) {
+    if (!(event instanceof PointerEvent) || event.button) return;
+    reel.setPointerCapture(event.pointerId);
+    drag(event);
+  }
+
+  /** @param {Event} event */
+  function drag(event) {
+    if (!(event instanceof PointerEvent && reel.hasPointerCapture(event.pointerId))) return;
+    const { left, width } = reel.getBoundingClientRect();
+    seek(Math.round((Number(slider.max) * (event.clientX - left)) / width));
   }
 
   /** @param {number} rate */
@@ -151,8 +169,9 @@
     const hasJumped = tape !== before?.tape || (cause !== "tape" && time !== before.time);
     if (tape !== before?.tape) drawWave(tape);
     if (hasJumped || (playing && !before?.playing && audio.error)) windTo(tape, time);
-    if (playing && audio.paused) audio.play().catch((error) => error.name === "NotAllowedError" && play(false));
-    if (!playing) audio.pause();
+    if (playing && audio.paused) audio.play().catch((error) => error.name === "NotAllowedError" && waitForATap());
+    if (playing) isRefused = false;
+    else audio.pause();
     if (playing !== before?.playing) {
       toggle.replaceChildren(icon(playing ? rummy.PAUSE : rummy.PLAY));
       toggle.setAttribute("aria-label", playing ? "Pause the tape" : "Play the tape");
@@ -164,11 +183,20 @@
     catchUp.hidden = following || !playing || !(away || document.querySelector("a.cue"));
     const silence = cause === "start" ? undefined : tape.silences.find(([start, end]) => start <= time && time < end);
     if (audio.error) say("The tape could not be played.", "Try again", () => play(true));
+    else if (isRefused) say("This browser needs a tap on each new page.", "Go on listening", () => play(true));
     else say(silence ? `This part is private, until ${spoken(silence[1])}.` : "", "Go past it", () => seek(silence?.[1] ?? time));
     if (before && (hasJumped || playing !== before.playing || Date.now() - savedAt > 2000)) save();
     if (hasJumped || playing !== before?.playing) tellThePhone(tape, time, playing);
-    // With the phone locked, the sound matters more than the page.
-    if (away && playing && following && cause !== "seek" && !document.hidden) place.turnPage();
+    // With the phone locked, or where a new page would stop it, the sound matters more than the page.
+    if (!(away && playing && following && cause !== "seek")) return;
+    if (!before?.away && kept(NEEDS_A_TAP)) queueMicrotask(() => place.set({ following: false }));
+    else if (!document.hidden) place.turnPage();
+  }
+
+  function waitForATap() {
+    isRefused = true;
+    keep(NEEDS_A_TAP, true);
+    play(false);
   }
 
   /** @param {Tape} tape @param {number} time @param {boolean} playing */
@@ -213,6 +241,11 @@
   }
 
   for (const name of ["timeupdate", "ended"]) audio.addEventListener(name, runOn);
+  // An iPad may forget a time that it was given before the sound had begun to load.
+  audio.addEventListener("loadedmetadata", () => {
+    const wanted = place.where.time - (file?.start ?? 0);
+    if (Math.abs(audio.currentTime - wanted) > 0.3) audio.currentTime = wanted;
+  });
   audio.addEventListener("play", () => {
     if (!audio.paused && !place.where.playing) play(true);
     watchForTheEnd();

@@ -71,6 +71,8 @@
   });
   // The browser makes its own jump to a link, some time after the page has made a better one.
   for (const name of ["load", "hashchange"]) addEventListener(name, () => { settlesAt = performance.now() + SETTLING_MILLISECONDS; });
+  // WebKit has made it by now, but on a slow device tells of it only after the settling is over.
+  addEventListener("load", keepInView);
   for (const name of ["keydown", "pointerdown"]) addEventListener(name, () => { settlesAt = 0; });
   for (const name of ["wheel", "touchmove"]) {
     document.querySelector("main")?.addEventListener(name, ({ target }) => {
