@@ -134,7 +134,9 @@ async function send(event) {
   if (!(form instanceof HTMLFormElement) || form.method !== "post") return;
   event.preventDefault();
   if (form.ariaBusy === "true") return;
-  const sent = new URLSearchParams([...new FormData(form, event.submitter)].map(([name, value]) => [name, String(value)]));
+  const sent = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  // Safari before 16.4 would ignore a button given to FormData, and take "Leave it out" for "Add".
+  if (event.submitter instanceof HTMLButtonElement && event.submitter.name) sent.append(event.submitter.name, event.submitter.value);
   const place = form.closest(".rows li") ?? form;
   form.ariaBusy = "true";
   complain(place, "");
