@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
 import threading
@@ -112,4 +113,6 @@ class LivePreview:
 
 
 def _file(path: Path, request: Request) -> Response:
-    return send_file(path, request.environ, mimetype=MEDIA_TYPES.get(path.suffix), max_age=0)
+    """Read at once: a paused player would keep a file open, and Windows would not let a build withdraw it."""
+    stamp, content, kind = file_stamp(path), io.BytesIO(path.read_bytes()), MEDIA_TYPES.get(path.suffix)
+    return send_file(content, request.environ, kind, download_name=path.name, etag=stamp.replace(" ", "-"), max_age=0)

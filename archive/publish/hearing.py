@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,5 +49,6 @@ def as_published(archive: Archive, record: Path, side: int, what: int | Stretch,
             lines = [line for line in own if line.time and touches([what], *timeline.heard(line))]
         words = [spell(line.says) for line in lines if isinstance(line.says, Speech | Note)]
     copy = playable_copy(reel, archive.derived / "hearing", advance, in_one_file=True)
-    discard_others(copy.paths[0].parent, {reel.name})
+    with suppress(PermissionError):  # Windows keeps one that is still playing. It goes the next time.
+        discard_others(copy.paths[0].parent, {reel.name})
     return Hearing(copy.paths[0], words)

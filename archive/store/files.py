@@ -67,11 +67,11 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         if not path.is_file():
             raise UnreadableFile(path, "this is not a file" if path.exists() else "there is no such file")
-        with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
+        # Asking to read up to the limit would make Windows commit that much memory, for every file.
+        raw = path.read_bytes() if path.stat().st_size <= most_bytes else None
     except OSError as error:
         raise UnreadableFile(path, f"the file cannot be read: {cause_of(error)}") from None
-    if len(raw) > most_bytes:
+    if raw is None or len(raw) > most_bytes:
         raise UnreadableFile(path, f"the file is larger than the limit of {most_bytes / 1e6:g} MB", too_large=True)
     return raw
 

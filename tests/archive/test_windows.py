@@ -92,3 +92,13 @@ def test_a_piped_passphrase_is_the_same_in_any_code_page(encoding, home, write):
     passphrase = "zoë borrows seven plaid ladders nightly"
     CliRunner("cp1252").invoke(main, ["build", "--lock"], f"{passphrase}\r\n".encode(encoding), catch_exceptions=False)
     assert keys_to(lock_of(Archive(home), home / "site"), passphrase)
+
+
+def test_the_preview_has_done_with_a_file_before_it_answers(home, write, rummy, tape, app):
+    write("rummy.toml", ""), write("talk.rummy", "Audio: tape.mp3\n")
+    rummy("build")
+    sound = next(home.glob("site/sound/*"))
+    whole = sound.read_bytes()
+    answer = app.client.get(f"/preview/sound/{sound.name}", headers={"Range": "bytes=100-"})
+    sound.write_bytes(b"")
+    assert (answer.status_code, answer.mimetype, answer.data) == (206, "audio/mp4", whole[100:])
