@@ -193,6 +193,7 @@ def test_suggest_says_how_to_get_its_extra(write, rummy, monkeypatch):
 
 @pytest.fixture(scope="module")
 def model():
+    pytest.importorskip("onnxruntime", reason="onnxruntime has no wheel for the newest Python")
     from archive.audio.card_talk import CardTalk
 
     try:
@@ -221,5 +222,5 @@ def test_the_model_cuts_most_unseen_card_play_and_little_story(model):
     assert cards >= 0.65 and story <= 0.06
 
 
-def test_a_folder_with_no_model_in_it_is_named(write, rummy):
+def test_a_folder_with_no_model_in_it_is_named(write, rummy, model):
     assert "could not be loaded" in rummy("audio", "suggest", write("eve.rummy", STORY), "--model", Path()).stderr
