@@ -7,8 +7,11 @@ MICROMAMBA = $(or $(shell command -v micromamba),$(error This needs micromamba o
 CONDA_CREATE = $(MICROMAMBA) create --quiet --yes --override-channels --channel conda-forge
 OLDEST := .pythons/3.11
 NEWEST := .pythons/3.15
+DEBIAN := git wine wine64 firefox-esr webkit2gtk-driver gir1.2-webkit2-4.1 python3-gi xvfb pulseaudio pulseaudio-utils \
+	gstreamer1.0-libav gstreamer1.0-plugins-good gstreamer1.0-plugins-bad
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
-.PHONY: demo test test-oldest test-newest lint bench pictures vendor
+.PHONY: demo test test-platforms test-oldest test-newest lint bench pictures vendor
 
 demo: .venv/has-rummy
 	$(BIN)/rummy check recordings
@@ -16,6 +19,11 @@ demo: .venv/has-rummy
 
 test: .venv/has-test
 	$(BIN)/python $(PYTEST) $(TESTS)
+
+test-platforms: .pythons/windows/python.exe .pythons/3.13/bin/python .venv/has-platforms
+	@test "$$(dpkg-query --show --showformat '$${db:Status-Status}\n' $(DEBIAN) 2>&1 | sort -u)" = installed || \
+		{ $(APT) update && $(APT) install --yes --no-install-recommends $(DEBIAN); }
+	$(BIN)/python -m pytest $(or $(TESTS),tests/platforms)
 
 # The test tools come second, so that they are not taken at their own oldest, and leave the rest as it is.
 test-oldest: .venv/has-platforms | $(OLDEST)/bin/python
@@ -56,6 +64,9 @@ $(BIN)/python:
 
 .pythons/%/bin/python:
 	$(CONDA_CREATE) --prefix $(CURDIR)/.pythons/$* python=$*
+
+.pythons/windows/python.exe:
+	$(CONDA_CREATE) --prefix $(CURDIR)/$(@D) --platform win-64 python=3.12
 
 node_modules/has-lint: package.json
 	npm install --silent --no-package-lock
