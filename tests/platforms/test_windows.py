@@ -63,6 +63,8 @@ def windows(wheel, tmp_path_factory):
     subprocess.run(["wineserver", "--persistent"], check=True, **apart)
     try:
         subprocess.run(["wineboot", "--init"], check=True, **apart)
+        # It claims to be Windows 7 but has the pipes of later ones, on which Python's process pools then hang.
+        subprocess.run(["wine", "winecfg", "-v", "win10"], check=True, **apart)
         yield Program(["wine", python / "python.exe", "-m", "archive"], env)
     finally:
         subprocess.run(["wineserver", "--kill"], **apart)
