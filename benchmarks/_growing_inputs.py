@@ -222,5 +222,12 @@ def rows_of_one_game(n: int) -> None:
     _write("sheet.csv", ["Ada,Ben,Cora", *(",".join(_figures(number)) for number in range(n))])
 
 
+def sheets(n: int) -> None:
+    Path("shoebox").mkdir()
+    for sheet in range(n):
+        hands = (f"{_day(sheet)},{','.join(_figures(number))}" for number in range(3 * sheet, 3 * sheet + 3))
+        _write(f"shoebox/{_name(sheet)}.csv", ["Date,Ada,Ben,Cora", *hands])
+
+
 def nothing(n: int) -> None:
     """For a command that is told the size itself."""

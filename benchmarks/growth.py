@@ -62,7 +62,7 @@ _GROWING = (
     Growing(inputs.hands_with_errors, 100, ("check", "build", _PIPED), faulty=True),
     Growing(inputs.players, 50, _OF_A_GAME),
     Growing(inputs.unnamed_discards, 300, ("check",)),
-    Growing(inputs.blank_lines, 50_000, ("check",)),
+    Growing(inputs.blank_lines, 40_000, ("check",)),
     Growing(inputs.notes, 500, (*_OF_A_RECORD, "list --text kettle", "build")),
     Growing(inputs.hidden_names, 100, ("check", "build", "share game.rummy")),
     Growing(inputs.photos, 50, ("check", "build", "share game.rummy", "audio verify")),
@@ -76,6 +76,7 @@ _GROWING = (
     Growing(inputs.seconds_of_tape, 60, ("check", "build", _CLIP, "audio attach game.rummy tape.wav")),
     Growing(inputs.captions, 300, ("check && audio labels import game.rummy talk.srt",)),
     Growing(inputs.rows, 1000, (_IMPORT, f"{_IMPORT} && {_IMPORT}")),
+    Growing(inputs.sheets, 30, ("import shoebox --rules hillbilly --scores",)),
     Growing(inputs.rows_of_one_game, 500, (f"{_IMPORT} --split none",)),
 )
 

@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -67,6 +67,36 @@ class SheetImport(NamedTuple):
     warnings: list[str]
 
 
+class _Holdings:
+    """What an archive has already, arranged for finding a game in it."""
+
+    def __init__(self, known: Iterable[_Known], taken: set[str]) -> None:
+        self.taken = taken  # the names of files
+        self.by_mark: defaultdict[str, list[_Known]] = defaultdict(list)
+        self._by_clue: defaultdict[object, list[_Known]] = defaultdict(list)
+        for each in known:
+            self.add(each)
+
+    def add(self, known: _Known) -> None:
+        for mark in known.marks:
+            self.by_mark[mark].append(known)
+        for clue in {*_runs(known.scores), (known.game.sort_date, *known.scores[:1])}:
+            self._by_clue[clue].append(known)
+
+    def overlapped(self, new: _Known, but: set[Path]) -> _Known | None:
+        """Return the record of this game from before the sheet was added to, corrected, or split another way."""
+
+        def having(clue: object) -> Iterator[_Known]:
+            return (other for other in self._by_clue.get(clue, ()) if other.path not in but)
+
+        date = new.game.sort_date
+        for other in having((date, new.scores[0])):
+            if date or other.source == new.source:
+                return other
+        sharing = (other for run in _runs(new.scores) for other in having(run))
+        return next((other for other in sharing if other.game.sort_date == date or other.source == new.source), None)
+
+
 class Importer:
     """Brings any number of sheets into one folder. In a dry run, it remembers what it would have written."""
 
@@ -80,17 +110,22 @@ class Importer:
         self._known: dict[Path, _Known] = {}
         self._unwritten: list[_Known] = []
         self._new: set[Path] = set()
+        self._holdings: _Holdings | None = None  # for as long as no other import can add to them
         if rules:
             Rulebook(archive.settings, rules).with_house(rules, (house,) if house else ())
 
-    def import_sheet(self, sheet: Path, choices: Choices) -> SheetImport:
-        """Write a sheet's new games. Raises `Question`, with nothing written, if the choices leave one."""
+    def import_sheet(self, sheet: Path, choices: Choices, turn: ExitStack | None = None) -> SheetImport:
+        """Write a sheet's new games. Raises `Question`, with nothing written, if the choices leave one.
+
+        Until a `turn` is closed other imports wait, and the archive need not be read again for the next sheet.
+        """
         rulebook = Rulebook(self.archive.settings, self.rules, self.house)
         reading = read_sheet(grids_in(sheet), choices, rulebook, sheet.stem)
         is_dated_by_name = _date_by_name(reading.games, sheet, reading.told)
         drafts = drafts_of(reading.games, printable(sheet.name), rulebook, reading.told)
-        with nullcontext() if self.dry_run else locked(self._home, "import", wait=120):
-            placed = list(self._placed(drafts, is_dated_by_name))
+        with ExitStack() as own_turn:
+            holdings = self._holdings or (turn or own_turn).enter_context(self._turn())
+            placed = list(self._placed(drafts, holdings, is_dated_by_name))
             for game in (game for game in placed if game.state == "new"):
                 if self.dry_run:
                     self._unwritten.append(game.known)
@@ -98,6 +133,7 @@ class Importer:
                     game.save()
                     self._known[game.path.absolute()] = game.known._replace(stamp=file_stamp(game.path))
                 self._new.add(game.path.absolute())
+                holdings.add(game.known)
         held_back = [
             Advice(
                 f"the game at {game.draft.place} was not imported, because {shown(game.path)} has some of the same "
@@ -116,6 +152,16 @@ class Importer:
         known, people = self._everything(), self.archive.settings.people
         before = doubts_in_archive([each.game for each in known if each.path.absolute() not in self._new], people)
         return [doubt for doubt in doubts_in_archive([each.game for each in known], people) if doubt not in before]
+
+    @contextmanager
+    def _turn(self) -> Iterator[_Holdings]:
+        with nullcontext() if self.dry_run else locked(self._home, "import", wait=120):
+            paths = [*(self.into.iterdir() if self.into.is_dir() else ()), *(each.path for each in self._unwritten)]
+            self._holdings = _Holdings(self._everything(), {path.name.lower() for path in paths})
+            try:
+                yield self._holdings
+            finally:
+                self._holdings = None
 
     def _everything(self) -> list[_Known]:
         """Each record is read once, unless it changes."""
@@ -137,26 +183,15 @@ class Importer:
         marks = marks | {_mark(game.sort_date, scores)}
         return _Known(path, game, played.record.source, scores, marks, keeps_back)
 
-    def _placed(self, drafts: list[Draft], is_dated_by_name: bool) -> Iterator[Placed]:
-        known = self._everything()
-        by_mark: defaultdict[str, list[_Known]] = defaultdict(list)
-        for other in known:
-            for mark in other.marks:
-                by_mark[mark].append(other)
+    def _placed(self, drafts: list[Draft], holdings: _Holdings, is_dated_by_name: bool) -> Iterator[Placed]:
         news = [self._as_known(Path(), draft.game, set(), keeps_back=draft.keeps_back) for draft in drafts]
         # A copy of a file may have any name, so the mark leaves out a date that only the name gave.
         marks = [_mark("" if is_dated_by_name else new.game.sort_date, new.scores) for new in news]
         matched: set[Path] = set()
         twins = [
-            _take([other for each in (mark, *new.marks) for other in by_mark[each]], matched)
+            _take([other for each in (mark, *new.marks) for other in holdings.by_mark[each]], matched)
             for mark, new in zip(marks, news, strict=True)
         ]
-        by_clue: defaultdict[object, list[_Known]] = defaultdict(list)
-        for other in (other for other in known if other.path not in matched):
-            for clue in {*_runs(other.scores), (other.game.sort_date, *other.scores[:1])}:
-                by_clue[clue].append(other)
-        taken = {path.name.lower() for path in self.into.iterdir()} if self.into.is_dir() else set()
-        taken |= {other.path.name.lower() for other in self._unwritten}
         for draft, new, mark, twin in zip(drafts, news, marks, twins, strict=True):
             if twin:
                 if new.keeps_back and not twin.keeps_back:
@@ -164,7 +199,7 @@ class Importer:
                     remedy = "add 'Publish: no' to it, or delete it and import again"
                     draft = replace(draft, doubts=[f"{doubt} does not; {remedy}"])
                 yield Placed(draft, twin.path, "already there", mark, twin)
-            elif (overlapped := _overlapped(new, by_clue)) and not self.anyway:
+            elif (overlapped := holdings.overlapped(new, but=matched)) and not self.anyway:
                 yield Placed(draft, overlapped.path, "overlaps", mark, overlapped)
             else:
                 if overlapped and overlapped.keeps_back and "Publish: no" not in draft.lines:
@@ -172,7 +207,7 @@ class Importer:
                     doubts = [*draft.doubts, f"the game at {draft.place} gets 'Publish: no', {why}"]
                     draft = replace(draft, lines=["Publish: no", *draft.lines], doubts=doubts, keeps_back=True)
                 record = draft.game.record
-                path = self.into / name_for_record(record, Path(record.source).stem, taken)
+                path = self.into / name_for_record(record, Path(record.source).stem, holdings.taken)
                 game = replace(new.game, file=shown(path))
                 own = new._replace(path=path, game=game, marks={mark, *new.marks}, keeps_back=draft.keeps_back)
                 yield Placed(draft, path, "new", mark, own)
@@ -211,13 +246,3 @@ def _take(alike: list[_Known], matched: set[Path]) -> _Known | None:
 
 def _runs(scores: list[_Scores]) -> Iterator[tuple[_Scores, ...]]:
     return (tuple(scores[at : at + _RUN]) for at in range(len(scores) - _RUN + 1))
-
-
-def _overlapped(new: _Known, by_clue: dict[object, list[_Known]]) -> _Known | None:
-    """The record of this game from before the sheet was added to, corrected, or split another way."""
-    date = new.game.sort_date
-    for other in by_clue.get((date, new.scores[0]), ()):
-        if date or other.source == new.source:
-            return other
-    sharing = (other for run in _runs(new.scores) for other in by_clue.get(run, ()))
-    return next((other for other in sharing if other.game.sort_date == date or other.source == new.source), None)
