@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -67,6 +68,28 @@ def records_among(paths: Iterable[Path]) -> list[Path]:
     return sorted(once, key=lambda file: (sending_in(_lines_of(file)) or Sending("", 0)).version)
 
 
+class _Home:
+    """The records that are there already, for as long as no other import can add to them."""
+
+    def __init__(self, folder: Path, into: Path, unwritten: Iterable[Path]) -> None:
+        self.taken = {path.name.lower() for path in (*(into.iterdir() if into.is_dir() else ()), *unwritten)}
+        self._by_clue: defaultdict[object, dict[Path, Path]] = defaultdict(dict)
+        for path in records_in(folder) if folder.is_dir() else ():
+            self.note(path)
+
+    def note(self, path: Path) -> None:
+        lines = _lines_of(path)
+        sending = sending_in(lines)
+        self._by_clue[sending.game if sending else tuple(lines)].setdefault(path.resolve(), path)
+
+    def with_lines(self, lines: list[str]) -> list[Path]:
+        return list(self._by_clue[tuple(lines)].values())
+
+    def of_game(self, game: str) -> list[Path]:
+        """Return the copies of one of the pad's games, less any that have since gone to the bin."""
+        return [path for path in self._by_clue[game].values() if path.exists()]
+
+
 class RecordImporter:
     """Brings records into one folder. With nothing to `keep`, a conflict changes nothing."""
 
@@ -74,23 +97,37 @@ class RecordImporter:
         self.archive, self.into, self.keep, self.dry_run = archive, into, keep, dry_run
         self._home = archive.home_of(into)
         self._unwritten: dict[object, Path] = {}
+        self._held: _Home | None = None
 
-    def bring(self, file: Path) -> Arrival:
+    def bring(self, file: Path, turn: ExitStack | None = None) -> Arrival:
+        """Until a `turn` is closed other imports wait, and the archive need not be read again for the next file."""
+        with ExitStack() as own_turn:
+            return self._bring(file, self._held or (turn or own_turn).enter_context(self._turn()))
+
+    @contextmanager
+    def _turn(self) -> Iterator[_Home]:
+        with nullcontext() if self.dry_run else locked(self._home, "import", wait=120):
+            self._held = _Home(self._home, self.into, self._unwritten.values())
+            try:
+                yield self._held
+            finally:
+                self._held = None
+
+    def _bring(self, file: Path, home: _Home) -> Arrival:
         refuse_inside_site(self.into)
         lines, record = RecordFile.open(file).lines, read_record(file, noting_encoding=True)
         if not record.has_key:
             raise ArchiveError(f"{shown(file)}: {record.problems[0].message if record.problems else 'it is no record'}")
-        with nullcontext() if self.dry_run else locked(self._home, "import", wait=120):
-            known = {path: _lines_of(path) for path in (records_in(self._home) if self._home.is_dir() else ())}
-            sending = sending_in(lines)
-            if path := self._unwritten.get(sending.game if sending else tuple(lines)):
-                return self._arrival(file, path, "already there", record)
-            if sending:
-                arrival = self._from_the_pad(file, record, sending, known)
-            elif same := next((path for path in known if known[path] == lines), None):
-                arrival = self._arrival(file, same, "already there", record)
-            else:
-                arrival = self._copy(file, record)
+        sending = sending_in(lines)
+        if path := self._unwritten.get(sending.game if sending else tuple(lines)):
+            return self._arrival(file, path, "already there", record)
+        if sending:
+            arrival = self._from_the_pad(file, record, sending, home)
+        elif same := home.with_lines(lines):
+            arrival = self._arrival(file, same[0], "already there", record)
+        else:
+            arrival = self._copy(file, record, home.taken)
+        home.note(arrival.path)
         if arrival.state in ("new", "updated") and any(map(is_silencing, arrival.game.record.timeline.sides[0].lines)):
             arrival.told.append(
                 f"{shown(arrival.path)} keeps part of a voice memo private, so until that memo is attached the site "
@@ -103,25 +140,22 @@ class RecordImporter:
     def _arrival(self, file: Path, path: Path, state: Literal["new", "already there"], record: Record) -> Arrival:
         return Arrival(file, path, state, self.archive.replay(record), [], [])
 
-    def _taken(self) -> set[str]:
-        paths = [*(self.into.iterdir() if self.into.is_dir() else ()), *self._unwritten.values()]
-        return {path.name.lower() for path in paths}
-
-    def _copy(self, file: Path, record: Record) -> Arrival:
+    def _copy(self, file: Path, record: Record, taken: set[str]) -> Arrival:
         """Byte for byte. A name such as `eve (2)` is known for a copy, so that the marks of each hold for both."""
-        stem, taken = record_stem(file.name) if file.name.lower().endswith(RECORD_ENDINGS) else file.stem, self._taken()
+        stem = record_stem(file.name) if file.name.lower().endswith(RECORD_ENDINGS) else file.stem
         stem = portable_name(f"{stem}.rummy").removesuffix(".rummy")
         path = self.into / first_free(stem, ".rummy", lambda name: name.lower() not in taken, " ({})")
+        taken.add(path.name.lower())
         if not self.dry_run:
             write_whole(path, read_bytes(file, MOST_BYTES))
         return self._arrival(file, path, "new", record)
 
-    def _from_the_pad(self, file: Path, sent: Record, sending: Sending, known: dict[Path, list[str]]) -> Arrival:
+    def _from_the_pad(self, file: Path, sent: Record, sending: Sending, home: _Home) -> Arrival:
         for problem in obstacles(sent):
             raise ArchiveError(f"{shown(file)}:{problem.line}: {problem.message}. Send it from the pad again")
         if len(sent.lines) > MOST_LINES_SENT and not has_come_home(sent):
             raise ArchiveError(f"{shown(file)} has more than the limit of {MOST_LINES_SENT:,} lines for a pad's game")
-        copies = [path for path, lines in known.items() if (found := sending_in(lines)) and found.game == sending.game]
+        copies = home.of_game(sending.game)
         is_inside = any(path.samefile(file) for path in copies)
         others = [path for path in copies if not path.samefile(file)]
         kept = [path for path in others if has_come_home(read_record(path))]
@@ -136,7 +170,7 @@ class RecordImporter:
             arrival = self._update(file, Session(self.archive, (kept or others)[0]), sent, sending)
         else:
             is_in_place = is_inside and self.into.is_dir() and file.parent.samefile(self.into)
-            arrival = self._start(file, sent, sending, is_in_place=is_in_place)
+            arrival = self._start(file, sent, sending, home.taken, is_in_place=is_in_place)
         if is_inside and arrival.path != file:
             stays = arrival.state == "conflict" or (arrival.state == "older copy" and keeps_back(sent))
             fate = (
@@ -149,10 +183,10 @@ class RecordImporter:
                 move_to_bin(self.archive.root, file.absolute())
         return arrival
 
-    def _start(self, file: Path, sent: Record, sending: Sending, *, is_in_place: bool) -> Arrival:
+    def _start(self, file: Path, sent: Record, sending: Sending, taken: set[str], *, is_in_place: bool) -> Arrival:
         why = next(self._reasons_to_withhold(file, sending), "")
         own = [line.text for line in sent.lines] if has_come_home(sent) else as_first_kept(sent)
-        path = file if is_in_place else self.into / name_for_record(sent, "game", self._taken())
+        path = file if is_in_place else self.into / name_for_record(sent, "game", taken)
         session, lines = Session(self.archive, path), [f"Publish: no  # {why}"] * bool(why) + own
         if not self.dry_run:
             session.commit(lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -147,8 +148,10 @@ def command(
         raise ArchiveError(f"there are no score sheets in {listed(map(shown, paths))}")
     if skip_rows and len(sheets) > 1:
         raise click.UsageError("--skip-rows is for one sheet at a time")
-    outcomes = list(_imported(importer, sheets, choices))
-    outcomes += _brought(RecordImporter(archive, into, keep or "", dry_run=dry_run), records)
+    with ExitStack() as turn:
+        outcomes = list(_imported(importer, sheets, choices, turn))
+    with ExitStack() as turn:
+        outcomes += _brought(RecordImporter(archive, into, keep or "", dry_run=dry_run), records, turn)
     if len(outcomes) == 1 and outcomes[0].failure:
         raise ArchiveError(outcomes[0].failure)
     warnings = [
@@ -191,11 +194,12 @@ class _FileOutcome(NamedTuple):
         return [_ImportedGame(each.draft.game, each.draft.place, each.path, each.state) for each in self.done.games]
 
 
-def _brought(importer: RecordImporter, records: list[Path]) -> Iterator[_FileOutcome]:
+def _brought(importer: RecordImporter, records: list[Path], turn: ExitStack) -> Iterator[_FileOutcome]:
     for record in records:
         try:
-            arrival = importer.bring(record)
+            arrival = importer.bring(record, turn)
             if arrival.conflicts:
+                turn.close()  # Other imports need not wait while a person thinks.
                 tell(_disagreement(arrival))
                 if at_terminal() and not importer.dry_run and (side := _side_to_keep()):
                     arrival = RecordImporter(importer.archive, importer.into, side).bring(record)
@@ -226,20 +230,21 @@ def _told_of(arrival: Arrival) -> Iterator[str]:
         yield f"{shown(arrival.path)} has an error, which rummy check explains"
 
 
-def _imported(importer: Importer, sheets: list[Path], given: Choices) -> Iterator[_FileOutcome]:
+def _imported(importer: Importer, sheets: list[Path], given: Choices, turn: ExitStack) -> Iterator[_FileOutcome]:
     """One bad sheet does not stop the others."""
     habits: dict[str, Any] = {}
     for sheet in sheets:
         choices, outcome = given, None
         while outcome is None:
             try:
-                outcome = _FileOutcome(sheet, importer.import_sheet(sheet, choices))
+                outcome = _FileOutcome(sheet, importer.import_sheet(sheet, choices, turn))
             except ArchiveError as error:
                 if not isinstance(error, Question) or not at_terminal():
                     outcome = _FileOutcome(sheet, SheetImport([], [], []), _failure(sheet, error))
                 elif error.about in habits and not getattr(choices, error.about):
                     choices = replace(choices, **{error.about: habits[error.about]})
                 else:
+                    turn.close()
                     tell(printable(f"In {shown(sheet)}:") * (len(sheets) > 1))
                     choices = ask(error, choices)
                     is_habit = error.about in _HABITS and sheet != sheets[-1]

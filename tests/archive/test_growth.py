@@ -10,6 +10,7 @@ import pytest
 
 from archive.catalogue.crowds import LARGEST_TABLE
 from archive.recorder.piped import append_lines
+from archive.store import folder
 from archive.store.folder import Archive
 from archive.store.records import RecordFile
 from archive.store.session import Session
@@ -40,6 +41,21 @@ def test_piped_lines_that_arrive_together_are_saved_together(home, monkeypatch):
     assert [(report.about.line, report.is_error) for report in reports] == [(start.count("\n") + 1, True)]
     assert (home / "game.rummy").read_text("utf-8") == f"{start}{hands}> the end\n"
     assert len(saves) < 100
+
+
+@pytest.mark.parametrize(
+    ("ending", "text"),
+    [("csv", "Date,Al,Bo\n1990-01-{0:02},5,{0}0\n"), ("rummy", HEADER + "Players: Al, Bo\nHand\nScore: 5 {0}0\n")],
+)
+def test_many_files_are_imported_with_one_look_at_the_archive(rummy, write, home, monkeypatch, ending, text):
+    looks, survey = [], folder.survey
+    monkeypatch.setattr(folder, "survey", lambda path: looks.append(path) or survey(path))
+    (home / "games").mkdir()
+    files = [write(f"sent/{number}.{ending}", text.format(number % 12 + 1)) for number in range(15)]
+    options = ["--rules", "hillbilly"] * (ending == "csv")
+    assert "Already there: 3 games" in rummy("import", *files, "--into", "games", *options).stdout
+    assert len(list(home.glob("games/*.rummy"))) == 12
+    assert len(looks) == 2  # The other is for names that may be slips.
 
 
 @pytest.mark.parametrize("command", ["show game.rummy", "stats", "analyse game.rummy"])
