@@ -17,6 +17,7 @@ from engine.table.spreads import Spread, card_at, places_beyond, room_in
 _DECK_BITS = JOKER.faces.bit_length() - 1
 _DECK = JOKER.faces - 1
 _A_RANK = 4
+_MOST_HELD_UP = 4  # by one wild: two cards in sequence on each side of it
 
 
 class Wants(NamedTuple):
@@ -128,8 +129,9 @@ class Glance:
 
     def _might_shed(self, stuck: int, faces: int, wants: Wants, wilds: int, may_discard: bool) -> bool:
         """Try each way to be rid of the lowest `stuck` face. `faces` also has those that wilds now stand for."""
-        if not wilds or not stuck:
-            return stuck.bit_count() <= may_discard
+        to_place = stuck.bit_count() - may_discard
+        if not 0 < to_place <= _MOST_HELD_UP * wilds:
+            return to_place <= 0
         face = stuck & -stuck
         needed = 1 if self._pairs & face else 2
         if needed <= wilds and self._might_shed(stuck & ~_RANK_OF[face], faces, wants, wilds - needed, may_discard):
