@@ -165,7 +165,7 @@ def _refresh(session: Session, archive: Archive, paths: list[Path]) -> list[Game
     kept = {}
     for file, stamp, summary in session.exec(select(Game.file, Game.stamp, Game.summary)).all():
         if file in files and stamp == files[file][1]:
-            kept[file] = GameSummary.from_json(json.loads(summary))
+            kept[file] = GameSummary.unpacked(json.loads(summary))
         else:
             session.exec(delete(Seat).where(col(Seat.file) == file))
             session.exec(delete(Game).where(col(Game.file) == file))
@@ -197,7 +197,7 @@ def _add(session: Session, archive: Archive, path: Path, stamp: str) -> GameSumm
             rules=game.rules,
             place=searchable(game.place),
             words=words_of(record),
-            summary=json.dumps(game.as_dict()),
+            summary=json.dumps(game.packed()),
         )
     )
     return game

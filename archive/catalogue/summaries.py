@@ -143,20 +143,32 @@ class GameSummary:
 
     def to_json(self) -> dict[str, Any]:
         """Return what `list` and `export` give, which leaves out what only the statistics need."""
-        values = self.as_dict()
+        values = self._fields()
         del values["hands_known"], values["set_hands"], values["sign"]
         for hand in values["hands"]:
             del hand["disputed"]
         return values
 
-    def as_dict(self) -> dict[str, Any]:
-        """Return every field as `asdict` would, but without its copy of each figure."""
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return values | {"hands": [dict(vars(hand)) for hand in self.hands]}
+    def packed(self) -> dict[str, Any]:
+        """Return it all, for the index. A hand has only its own players' totals, unless another's has changed."""
+        values, before = self._fields(), dict.fromkeys(self.players)
+        for hand in values["hands"]:
+            totals, own = hand["totals"], {player: hand["totals"][player] for player in hand["scores"]}
+            hand["totals"], before = own if before | own == totals else totals, totals
+        return values
 
     @classmethod
-    def from_json(cls, values: dict[str, Any]) -> GameSummary:
-        return cls(**{**values, "hands": [HandSummary(**hand) for hand in values["hands"]]})
+    def unpacked(cls, values: dict[str, Any]) -> GameSummary:
+        hands, totals = [], dict.fromkeys(values["players"])
+        for hand in values["hands"]:
+            totals = totals | hand["totals"]
+            hands.append(HandSummary(**hand | {"totals": totals}))
+        return cls(**{**values, "hands": hands})
+
+    def _fields(self) -> dict[str, Any]:
+        """As `asdict` gives them, but without its copy of each figure."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return values | {"hands": [dict(vars(hand)) for hand in self.hands]}
 
 
 def summarise(file: str, game: Replay) -> GameSummary:
@@ -243,10 +255,10 @@ def doubts_in_archive(games: Sequence[GameSummary], people: People) -> list[str]
         hands = sum(len(game.hands) for game in played[name])
         return (len(played[name]) + 1, sys.maxsize) if people.knows(name) else (len(played[name]), hands)
 
-    files = {name: {game.file for game in played[name]} for name in spelling.values()}
-    commoner: list[str] = []
+    files = {name: frozenset(game.file for game in played[name]) for name in spelling.values()}
+    commoner: defaultdict[frozenset[str], list[str]] = defaultdict(list)  # by the games that they are in
     for name in sorted(files, key=commonness, reverse=True):
-        apart = (other for other in commoner if files[name].isdisjoint(files[other]))
+        apart = (other for theirs, others in commoner.items() if files[name].isdisjoint(theirs) for other in others)
         known = slip_for(name, (other for other in apart if not people.knows(name) or not people.knows(other)))
         if known and people.knows(name):
             doubt = f"'{name}' is close to '{known}', which more games have; correct it with rummy rename"
@@ -254,7 +266,7 @@ def doubts_in_archive(games: Sequence[GameSummary], people: People) -> list[str]
         elif known:
             others = f" and {counted(len(files[name]) - 1, 'other')}" if len(files[name]) > 1 else ""
             doubts.setdefault(name, f"{played[name][0].file}{others}: {close_to(name, known)}")
-        commoner += [] if name in doubts else [name]
+        commoner[files[name]] += [] if name in doubts else [name]
     return list(doubts.values())
 
 
