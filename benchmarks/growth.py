@@ -60,7 +60,7 @@ _GROWING = (
     Growing(inputs.played_hands, 20, _OF_A_GAME),
     Growing(inputs.played_hands, 4, ("review game.rummy --effort 0.05",)),
     Growing(inputs.hands_with_errors, 100, ("check", "build"), faulty=True),
-    Growing(inputs.hands_with_errors, 20, (_PIPED,), faulty=True),
+    Growing(inputs.hands_with_errors, 50, (_PIPED,), faulty=True),
     Growing(inputs.players, 50, _OF_A_GAME),
     Growing(inputs.unnamed_discards, 300, ("check",)),
     Growing(inputs.blank_lines, 40_000, ("check",)),
