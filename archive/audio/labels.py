@@ -22,6 +22,7 @@ MOST_LABELS = 20_000
 _MOST_QUOTED = 10
 
 _SECONDS = re.compile(r"[0-9]{1,7}(?:[.,][0-9]+)?(?:[eE][+-]?0?[0-6])?")
+_LIKE_A_LABEL = re.compile(rf"(?m)^(?:{_SECONDS.pattern}[\t,;]){{2}}")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as a program prints it in a terminal
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -44,7 +45,7 @@ def read_labels(path: Path, known_names: Iterable[str], told: list[str]) -> list
         told += [f"{shown(path)}: {file.note}"] if file.note else []
     is_track = len(first := text.split(None, 2)[:2]) == 2 and all(_SECONDS.fullmatch(_unquoted(c)) for c in first)
     captions = None if is_track else reader.read(text)
-    if captions is None and re.search(r"[^\W\d]", "".join(first)):
+    if captions is None and re.search(r"[^\W\d]", "".join(first)) and not _LIKE_A_LABEL.search(text):
         advice = "put the time before the first words (0:00 will do), and before as many others as you can"
         reader.refuse(0, f"no line starts with a time such as 12:41, so the words have no place on the tape; {advice}")
     labels = list(_audacity_labels(path, reader.lines_of(text))) if captions is None else []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -150,7 +150,7 @@ class _Merger:
         for line in self.side.lines:
             self._candidates[line.says].append(line)
             self._present[_key(line, record.timeline.time_of(line) or 0)] = line
-        self._starts = sorted({0, *(line.time.start for line in self.side.lines if line.time and not is_edit(line))})
+        self._starts = [0, *sorted(line.time.start for line in self.side.lines if line.time and not is_edit(line))]
 
     def take(self, label: Label, unnamed_speaker: str, recording: Recording | None) -> None:
         written = self._reader.read(0, without_remark(label.text)) if label.speaker is None else Line(0, "")
@@ -160,7 +160,8 @@ class _Merger:
         old = self._present.get(key) or (written.says and self._present.get(_key(written._replace(time=label.time), 0)))
         if not old and not line.time:
             # The time that it follows in the file may be that of `[Music]`, which is not in the record.
-            old = self._present.get(_key(line, self._starts[bisect_right(self._starts, label.time.start) - 1]))
+            above = (self._starts[find(self._starts, label.time.start, 1) - 1] for find in (bisect_right, bisect_left))
+            old = next(filter(None, (self._present.get(_key(line, start)) for start in above)), None)
         is_only_label = self._times_labelled[label.text] == 1
         if old or key in self.new:
             self.done.already += 1

@@ -92,6 +92,8 @@ def test_a_label_dragged_in_audacity_moves_its_line(write, rummy, tape):
         ("1\t2\tfine\n500\t501\tlate\n", "past the end"),
         ("1\n00:00:01,000 -> 00:00:02,000\nLost\n\n2\n00:00:03,000 --> 00:00:04,000\nFound\n", "labels.txt:1:"),
         ("1 070,0\t1 071,0\tgrouped digits\n", "labels.txt:1: this is not a label"),
+        ("Side A\n1\t2\tfine\n", "labels.txt:1: this is not a label"),
+        ("1.5,2.5,saved with commas\n", "labels.txt:1: this is not a label"),
         ("", "no labels"),
     ],
 )

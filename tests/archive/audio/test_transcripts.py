@@ -266,7 +266,7 @@ def test_a_hidden_speaker_stays_hidden_under_a_new_name(record, rummy):
     [
         ("0:01 Dad: It was 3 <v 4\nand 5 > 4.\n", ['@0:01 Dad: "It was 3 <v 4 and 5 > 4."']),
         (json.dumps([{"start": 1, "speaker": "Dad", "text": f"\0{CREEK}"}]), BOTH[:1]),
-        (f"0:01 Dad: {CREEK}\n0:06 [Music]\nMom: Your draw.\n", [BOTH[0], 'Mom: "Your draw."']),
+        (f"0:01 Dad: {CREEK}\n0:06 [Music]\nMom: Oh.\n0:06 Mom: Your draw.\n", [BOTH[0], 'Mom: "Oh."', BOTH[1]]),
     ],
     ids=["a tag that is not closed", "a zero byte", "words with no time below what is not speech"],
 )
