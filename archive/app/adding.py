@@ -27,7 +27,7 @@ from archive.recorder.homecoming import Keep
 from archive.sheets.choices import Choices, Question, row_numbers
 from archive.sheets.imports import Importer, SheetImport
 from archive.shelf import tapes_in
-from archive.store.files import WINDOWS_DEVICE, first_free, replacing
+from archive.store.files import first_free, portable_name, replacing
 from archive.store.folder import Archive
 from archive.store.notes import add_note, one_line
 from archive.store.pictures import pictures_from
@@ -59,9 +59,9 @@ def _waiting_in(batch: Path) -> list[Path]:
 
 def _safe_name(name: str) -> Path:
     """Return a file's own name, without its folders or anything that some system would refuse."""
-    last = Path(re.sub(r'[\x00-\x1f<>:"|?*]', " ", re.split(r"[/\\]", name)[-1]).strip(". ") or "file")
+    last = Path(portable_name(re.split(r"[/\\]", name)[-1]).lstrip(". ") or "file")
     stem = last.stem.encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
-    return Path(f"{stem}{'-file' * bool(WINDOWS_DEVICE.fullmatch(stem.partition('.')[0]))}{last.suffix[:12]}")
+    return Path(portable_name(stem + last.suffix[:12]))
 
 
 @routes.put("/add/<batch_name>")
@@ -169,13 +169,11 @@ class _Adding(NamedTuple):
     job: Job
 
     def record(self) -> Session:
-        """Return the record that was chosen, or start one."""
+        """Return the record that was chosen, or a new one, which is saved only once it has its file."""
         if self.chosen:
             return self.chosen
         session, lines = new_record(self.archive, self.asked, self.files[0])
-        if lines:
-            session.commit(lines)
-        return session
+        return Session(self.archive, session.path, lines)
 
     def why_withheld(self, session: Session) -> list[str]:
         """A new record may have been started as one that is not published."""

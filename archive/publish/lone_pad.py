@@ -17,12 +17,13 @@ from archive.publish.redaction import clear, record_plan, redact_settings
 from archive.publish.site_folder import SiteFolder
 from archive.publish.withdrawal import audit, is_locked, withdraw
 from archive.store.folder import Archive
-from archive.store.sites import is_built_site, is_lone_pad, refuse_inside_site
+from archive.store.sites import built_addresses, is_locked_site, refuse_inside_site
 
 
 def write_pad(archive: Archive, output: Path, *, names: bool) -> list[Notice]:
     refuse_inside_site(output.resolve().parent)
-    if is_built_site(output) and not is_lone_pad(output):
+    # A pad whose writing was cut short may lack any of its files, so this goes by what only a site has.
+    if is_locked_site(output) or any(address.startswith("assets/") for address in built_addresses(output)):
         advice = f"{shown(output)} is a site, which has the pad in it already; name another folder with "
         raise ArchiveError(Advice(advice, Choice("output")))
     with holding(archive, output):

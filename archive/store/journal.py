@@ -12,7 +12,7 @@ from pathlib import Path
 
 from archive.errors import ArchiveError, shown
 from archive.store.files import locked, patiently, write_whole
-from archive.store.records import RecordFile
+from archive.store.records import ChangedElsewhere, RecordFile
 
 JOURNAL_NAME = ".rummy-unfinished"
 _LONGEST_CHANGE = 120  # seconds
@@ -27,6 +27,9 @@ def save_together(root: Path, changes: Sequence[tuple[RecordFile, list[str]]]) -
         contents = (file.raw, file.content_with(lines).raw)
         entries[file.path.relative_to(root).as_posix()] = [None if raw is None else raw.hex() for raw in contents]
     with locked(journal, wait=_LONGEST_CHANGE):
+        # If another command has just made the same change, rolling this one back would undo that.
+        for path in (file.path for file, _ in changes if file.path.is_file() and file.path.read_bytes() != file.raw):
+            raise ChangedElsewhere(f"{shown(path)} was changed by something else meanwhile, so nothing was changed")
         write_whole(journal, json.dumps(entries).encode())
         try:
             notices = [file.saved_as(lines)[1] for file, lines in changes]

@@ -89,7 +89,14 @@ def test_a_record_cannot_name_a_tape_or_photo_outside_the_media_folders(app, wri
 
 @pytest.mark.parametrize(
     ("name", "kept"),
-    [("../../x.csv", "x.csv"), ("C:\\a\\x.csv", "x.csv"), ("CON.csv", "CON-file.csv"), (".x", "x"), ("", "file")],
+    [
+        ("../../x.csv", "x.csv"),
+        ("C:\\a\\x.csv", "x.csv"),
+        ("CON.csv", "CON-file.csv"),
+        ("con.tar.gz", "con-file.tar.gz"),
+        (".x", "x"),
+        ("", "file"),
+    ],
 )
 def test_an_upload_stays_in_its_own_folder(app, home, name, kept):
     app.client.put("/add/0123abcd", query_string={"name": name}, data=b"x")

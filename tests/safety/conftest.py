@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from tests.conftest import THOROUGH
+
 MEMORY_CAP = "import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))"
 
 
@@ -28,7 +30,7 @@ def start(home):
 
 
 def finished(process):
-    stdout, stderr = process.communicate(process.typed, timeout=120)
+    stdout, stderr = process.communicate(process.typed, timeout=900 if THOROUGH else 120)
     assert "Traceback" not in stderr, stderr
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 

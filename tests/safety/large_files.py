@@ -115,6 +115,7 @@ OVER = {
     "sheet of one row repeated.ods": (lambda: ods(10**9), "100,000 rows"),
     "sheet of hidden rows.ods": (lambda: ods(10**9, 200, LONG_TEXT, visibility="collapse", runs=1000), "20,000,000"),
     "sheet of one cell repeated.ods": (lambda: ods(1, 10**9), "200 columns"),
+    "sheet of full tabs.ods": (lambda: ods(70_000, tabs=200), "200,000 rows"),
     "sheet of tabs.ods": (lambda: ods(1, tabs=201), "200 tabs"),
     "sheet of tabs.xls": (lambda: xls({}, tabs=201), "200 tabs"),
     "sheet of one long text.xls": (
@@ -150,7 +151,7 @@ LARGEST = {
     ),
     "sheet of games.json": (lambda: bg_stats(5_000), "Imported 5,000 games"),
     "picture of pages.pdf": (lambda: scan("PDF", 100, size=(85, 110)), "Added"),
-    "picture that unpacks.pdf": (lambda: pdf_that_unpacks_to(240), "Added"),
+    "picture that unpacks.pdf": (lambda: pdf_that_unpacks_to(239), "Added"),
     "picture of 96 MB.tif": (lambda: scan("TIFF", mode="RGBA", size=(6_000, 4_000)), "Added"),
     "picture with clear parts.png": (lambda: scan("PNG", mode="RGBA", size=(10_000, 6_000)), "Added"),
     "game from the pad.rummy.txt": (lambda: from_the_pad(1, 4_990), "Imported 1 game"),

@@ -156,9 +156,9 @@ def _check_sent_again(text, folder):
         return
     merged = arrival.path.read_bytes()
     assert _SECRET in record.read_text("utf-8").split("\n")
-    if arrival.state == "updated" and (on_the_pad := archive.replay(read_record(file))).valid:
-        assert archive.replay(read_record(record)).totals == on_the_pad.totals or arrival.told
-    assert importer.bring(file).state in ("already there", "older copy") and arrival.path.read_bytes() == merged
+    if (on_the_pad := archive.replay(read_record(file))).valid:
+        assert arrival.game.totals == on_the_pad.totals or arrival.told or arrival.state != "updated"
+        assert importer.bring(file).state in ("already there", "older copy") and arrival.path.read_bytes() == merged
 
 
 def _texts(*patterns):

@@ -1,45 +1,14 @@
-"""`kill -9`, a full disk, a read-only archive and two commands at once: each record ends up the old one or the new."""
+"""What an interruption leaves for a later, different command; many commands at once; a read-only archive."""
 
 import shutil
-import signal
-from random import Random
+from functools import partial
 
 import pytest
 
 from tests.safety.conftest import finished
+from tests.safety.misfortunes import Child, fill_the_disk, kill
+from tests.safety.writers import GAME
 from tests.tones import Heard, published_bytes
-
-GAME = (
-    "rules: dirty-dora\nplayers: Mom, Dad\nAudio: tape.mp3\n@0:05-0:06 Private\n"
-    "hand 1\n@0:01 mom: drew, threw 2c\nGap\nScore: 120, 30\nTotal: 210, 30\nhand 2\nScore: 5, 10\n"
-)
-EDITS = {
-    "record": (["record", "a.rummy"], "Hand 3\n"),
-    "fmt": (["fmt"], ""),
-    "fix": (["check", "--fix"], "y\ny\n"),
-    "note": (["note", "a.rummy", "What a night."], ""),
-    "import": (["import", "sheet.csv", "--into", ".", "--rules", "hillbilly"], ""),
-    "attach": (["audio", "attach", "c.rummy", "audio/tape.mp3"], ""),
-    "shift": (["audio", "shift", "audio/tape.mp3", "--offset", "2"], ""),
-    "labels": (["audio", "labels", "import", "a.rummy", "labels.txt"], ""),
-}
-# A kill at a random time nearly always lands in start-up. So the process counts its own steps from when it first opens
-# a file for writing, and kills itself at the one that the test has drawn.
-KILL_AT_STEP = """
-import os, signal, sys
-steps = 0
-def count(frame, event, call):
-    global steps
-    if event == "c_return" and call.__name__ in ("open", "write", "flush", "fsync", "replace", "unlink", "mkdir"):
-        steps += 1
-        if steps == {step}:
-            os.kill(os.getpid(), signal.SIGKILL)
-def watch(event, arguments):
-    if event == "open" and str(arguments[1])[0] in "wa" and "{place}" in str(arguments[0]):
-        sys.setprofile(count)
-sys.addaudithook(watch)
-"""
-FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))"
 
 
 @pytest.fixture
@@ -51,7 +20,6 @@ def archive(home, write, tape):
             if path.is_file():
                 path.unlink()
         write("a.rummy", GAME), write("b.rummy", GAME), write("c.rummy", "Title: A tape with no game, so far\n")
-        write("labels.txt", "3\t4\tLaughter\n"), write("sheet.csv", "Game,Ann,Bo\n1,5,10\n1,20,0\n2,15,15\n")
         return records(home)
 
     return restore
@@ -61,53 +29,26 @@ def records(home):
     return {path.name: path.read_bytes() for path in home.glob("*.rummy") if path.is_file()}
 
 
-@pytest.mark.parametrize("edit", EDITS)
-def test_a_kill_leaves_each_record_old_or_new_and_the_next_run_finishes(edit, home, archive, run, rummy):
-    arguments, typed = EDITS[edit]
+def test_no_sound_is_published_while_a_shift_is_half_done(home, archive, rummy):
+    shift = partial(rummy, "audio", "shift", "audio/tape.mp3", "--offset", "2")
     old = archive()
-    status = rummy(*arguments, input=typed).exit_code
-    new = records(home)
-    assert new != old
-    kills = 0
-    for step in (1, 2, *Random(edit).sample(range(3, 9), 2), *Random(edit).sample(range(9, 25), 2)):
-        archive()
-        killed = run(*arguments, before=KILL_AT_STEP.format(step=step, place=home), input=typed)
-        kills += killed.returncode == -signal.SIGKILL
-        now = records(home)
-        assert all(now.get(name) in (old.get(name), new.get(name)) for name in {*now, *new})
-        if now != new:
-            assert (rummy(*arguments, input=typed).exit_code, records(home)) == (status, new)
-    assert kills >= 3
-
-
-@pytest.mark.parametrize("edit", EDITS)
-def test_a_full_disk_is_named_and_changes_nothing(edit, home, archive, run):
-    arguments, typed = EDITS[edit]
-    old = archive()
-    result = run(*arguments, before=FULL_DISK, input=typed)
-    assert result.returncode == 1 and "could not be saved (file too large)" in result.stderr + result.stdout
-    assert records(home) == old and not list(home.glob(".*.saving"))
-
-
-def test_no_sound_is_published_while_a_shift_is_half_done(home, archive, run, rummy):
-    old = archive()
-    once_the_first_is_saved = KILL_AT_STEP.replace("steps == {step}", "b'0:07' in open('a.rummy', 'rb').read()")
-    run(*EDITS["shift"][0], before=once_the_first_is_saved.format(place=home))
+    rummy("check")  # This measures the tape, so that both shifts take the same steps.
+    steps = Child(lambda: shift().output, home).outcome().steps
+    last_save = max(at for at, path in enumerate(steps) if path.endswith(".saving"))
+    archive()
+    Child(lambda: shift().output, home, kill, last_save).outcome()
     assert records(home)["a.rummy"] != old["a.rummy"] and records(home)["b.rummy"] == old["b.rummy"]
     assert "No sound at all" in rummy("build").stderr and not list(home.glob("site/sound/*"))
-    assert "has now been finished" in rummy(*EDITS["shift"][0]).stdout
+    assert "has now been finished" in shift().stdout
     rummy("build")
     assert [Heard(path).is_silent(7, 8) for path in home.glob("site/sound/*")] == [True]
 
 
-@pytest.mark.parametrize("step", [1, 2, *Random(1).sample(range(3, 200), 3), "a full disk"])
-def test_the_next_build_puts_an_interrupted_one_right(step, home, write, archive, run, rummy):
+@pytest.mark.parametrize(("misfortune", "step"), [(kill, 1), (kill, 90), (fill_the_disk, 90)])
+def test_the_next_build_puts_an_interrupted_one_right(misfortune, step, home, write, archive, rummy):
     archive()
-    if step == "a full disk":
-        assert run("build", before=FULL_DISK.replace("40", "4000")).returncode == 1
-    else:
-        killing = KILL_AT_STEP.format(step=step, place="site")
-        assert run("build", before=killing).returncode == -signal.SIGKILL
+    complaint = Child(lambda: rummy("build").output, home / "site", misfortune, step).outcome().complaint
+    assert complaint is None or "must not be uploaded" in complaint
     write("a.rummy", "Publish: no\n")
     rummy("build")
     shutil.rmtree(home / ".rummy")

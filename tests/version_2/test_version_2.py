@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from archive.catalogue import analyses
 from tests.frozen import assert_still_given, every_result_in
 from tests.tones import published_bytes
 from tests.unlocking import PASSPHRASE, unlocked
@@ -24,7 +25,10 @@ def test_a_command_line_still_gives_its_result(frozen, home, rummy, tape):
     assert_still_given(frozen, HERE, home, rummy)
 
 
-def test_the_passphrase_still_locks_a_site_with_every_address_and_no_secret(archive, rummy, tmp_path_factory):
+def test_the_passphrase_still_locks_a_site_with_every_address_and_no_secret(
+    archive, rummy, tmp_path_factory, monkeypatch
+):
+    monkeypatch.setattr(analyses, "HANDS_FOR_HOUSE_RULES", 5)  # The bots take long to learn the family's rules.
     result = rummy("build", "--lock", input=PASSPHRASE)
     assert result.exit_code == 0 and "has changed" not in result.output
     kept, made = (
