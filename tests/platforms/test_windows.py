@@ -31,7 +31,7 @@ from tests.unlocking import PASSPHRASE, unlocked
 LINUX = Program([sys.executable, "-m", "archive"], ENVIRONMENT | {"PYTHONPATH": str(CHECKOUT)})
 
 # Wine 8 lacks functions that later versions of these call, and that Python's own copying of a file does.
-OLDER_FOR_WINE = ["pydantic==2.6.4", "sqlmodel==0.0.22"]
+OLDER_FOR_WINE = ["cryptography==42.0.0", "pydantic==2.6.4", "sqlmodel==0.0.22"]
 AT_START_UP = "import _winapi\ndel _winapi.CopyFile2\n"
 # Its wbemprox hangs Python's `platform`, and the others would offer downloads, add menus or start a browser.
 DISABLED = "wbemprox,mscoree,mshtml,winemenubuilder.exe,winebrowser.exe="
