@@ -91,3 +91,10 @@ def test_a_photo_starts_a_record_and_is_added_once(home, rummy):
     assert "already has this photo" in rummy("note", "new.rummy", "--photo", "a.heic").stdout
     assert (home / "new.rummy").read_text() == "Photo: a.heic The paper\n"
     assert "only a --photo" in rummy("note", "other.rummy", "A note").stderr
+
+
+def test_a_large_scan_with_16_bits_of_grey_keeps_its_shade(home, shown):
+    """Large enough to be reduced in steps, which older Pillow cannot do to 16 bits."""
+    Image.new("I;16", (7400, 40), 0x8080).save(home / "a.tif")
+    (picture,) = shown("Photo: a.tif\n")
+    assert picture.getpixel((1, 1)) == pytest.approx((128, 128, 128), abs=2)
