@@ -269,12 +269,11 @@ def _figure(text: str) -> int | None:
 
 def _named(text: str, typed: str, players: Mapping[str, str]) -> list[tuple[str, str]]:
     figures: dict[str, str] = {}
-    at = 0
+    at, longest = 0, max(map(len, players), default=0)
     while at < len(text):
-        names = sorted((name for name in players if text.startswith(name, at)), key=len, reverse=True)
-        for name in names:
-            end = at + len(name)
-            if not text[end - 1 : end + 1].isdigit() and (figure := _AFTER_NAME.match(text, end)):
+        for end in range(min(at + longest, len(text)), at, -1):
+            name = text[at:end]
+            if name in players and not text[end - 1 : end + 1].isdigit() and (figure := _AFTER_NAME.match(text, end)):
                 break
         else:
             raise _not_an_entry(text[at:], typed, players)
