@@ -25,6 +25,8 @@ const TROUBLES = {
 };
 const WAIT_FOR_A_TAB = 1000;
 const WAIT_FOR_A_SIGNAL = 2000;
+// WebKit takes a short answer for the end of the sound, and its seeks then land minutes early.
+const COMES_BACK_FOR_MORE = /Chrome\/|Firefox\//.test(navigator.userAgent);
 const KEPT = `rummy lock ${ROOT}`;
 
 /** Its message is one of the names that the pages have words for. */
@@ -167,8 +169,9 @@ async function file({ lock, key, files }, address, request) {
   if (!id) throw new Fault("missing");
   const [range, from = "0", to = ""] = /^bytes=(\d*)-(\d*)$/.exec(request.headers.get("Range") ?? "") ?? [];
   const start = from ? Number(from) : Math.max(size - Number(to), 0);
-  // A player that asks for all the rest is given one piece, and comes back for the next when it wants it.
-  const end = Math.min(!range || !from ? size : to ? Number(to) + 1 : (Math.floor(start / lock.piece) + 1) * lock.piece, size);
+  // A player that asks for all the rest is given one piece, if it will come back for the next when it wants it.
+  const openEnd = COMES_BACK_FOR_MORE ? (Math.floor(start / lock.piece) + 1) * lock.piece : size;
+  const end = Math.min(!range || !from ? size : to ? Number(to) + 1 : openEnd, size);
   if (range && start >= end) return new Response(null, { status: 416, headers: { "Content-Range": `bytes */${size}` } });
   let at = start;
   async function next() {
