@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import shutil
 import subprocess
@@ -79,6 +80,8 @@ def running(arguments: Sequence[str], about: Path, *, feed: bool = False) -> Ite
             raise
         process.communicate()
         if process.returncode:
+            log.write(b"\n" * io.DEFAULT_BUFFER_SIZE)
+            log.flush()  # On a full disk ffmpeg cannot even say so. This does, and the recording is not blamed.
             raise BadRecording(about, f"could not be converted: {_last_words(log)}")
 
 
