@@ -131,13 +131,13 @@ OVER = {
 }
 INSIDE = {
     "transcript in one line.txt": (lambda: "0:01 Dad: Well." + " " * 19_980 + "So.", "1 line added"),
-    "transcript of tags.docx": (lambda: word_file(b"<w:p>" + b"<w:r/>" * 1_900_000 + b"</w:p>"), "1 line added"),
     "sheet of plays.json": (lambda: bg_stats(1, others=19_999), "Imported 1 game"),
     "picture of pages.tif": (lambda: scan("TIFF", 100), "Added"),
     "picture of 16 bits.png": (lambda: scan("PNG", mode="I;16", size=(10_000, 6_000), compress_level=1), "Added"),
 }
-# Each of these takes many seconds.
+# These take too long for every run.
 LARGEST = {
+    "transcript of tags.docx": (lambda: word_file(b"<w:p>" + b"<w:r/>" * 1_900_000 + b"</w:p>"), "1 line added"),
     "transcript of blank lines.txt": (lambda: "0:01 Dad: Well." + "\n" * 199_999 + "So.", "1 line added"),
     "transcript of lines.srt": (lambda: subtitles(20_000), "20,000 lines added"),
     "transcript of captions.srt": (lambda: subtitles(50_000, "[Music]").replace("[Music]", "Hi.", 1), "1 line added"),
