@@ -147,6 +147,7 @@ class _Merger:
         self._candidates: defaultdict[Statement | None, list[Line]] = defaultdict(list)
         self._matched: set[int] = set()
         self._brought: list[Line] = []  # the file's speech
+        self._last_spoken: float | None = None  # the start of the latest of that to have a time
         for line in self.side.lines:
             self._candidates[line.says].append(line)
             self._present[_key(line, record.timeline.time_of(line) or 0)] = line
@@ -155,11 +156,13 @@ class _Merger:
     def take(self, label: Label, unnamed_speaker: str, recording: Recording | None) -> None:
         written = self._reader.read(0, without_remark(label.text)) if label.speaker is None else Line(0, "")
         line = _line_for(label, written, self._reader, unnamed_speaker, self.done, recording)
-        self._brought += [line] * isinstance(line.says, Speech)
+        if isinstance(line.says, Speech):
+            self._brought.append(line)
+            self._last_spoken = label.time.start if line.time else self._last_spoken
         key = _key(line, label.time.start) if line.says else line.remark
         old = self._present.get(key) or (written.says and self._present.get(_key(written._replace(time=label.time), 0)))
-        if not old and not line.time:
-            # The time that it follows in the file may be that of `[Music]`, which is not in the record.
+        if not old and not line.time and label.time.start != self._last_spoken:
+            # The time that it follows in the file is not of speech, but of something like `[Music]`.
             above = (self._starts[find(self._starts, label.time.start, 1) - 1] for find in (bisect_right, bisect_left))
             old = next(filter(None, (self._present.get(_key(line, start)) for start in above)), None)
         is_only_label = self._times_labelled[label.text] == 1

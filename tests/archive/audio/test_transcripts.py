@@ -272,3 +272,11 @@ def test_a_hidden_speaker_stays_hidden_under_a_new_name(record, rummy):
 )
 def test_odd_words_come_in_once(take, content, lines):
     assert take(content) == lines
+
+
+@pytest.mark.parametrize("was_begun", [False, True], ids=["a new line", "a line that the record has"])
+def test_a_reply_with_no_time_is_not_taken_for_the_same_words_earlier(take, was_begun):
+    start = f"0:01 Dad: {CREEK}\nMom: Oh.\n"
+    take(start + "0:06 Dad: I fell in.\n" * was_begun)
+    lines = take(f"{start}0:06 Dad: I fell in.\nMom: Oh.\n")
+    assert lines == [BOTH[0], 'Mom: "Oh."', '@0:06 Dad: "I fell in."', 'Mom: "Oh."']
