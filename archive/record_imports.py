@@ -27,6 +27,9 @@ from engine.privacy.wishes import wish_in_name
 from engine.wording import counted, listed
 
 MOST_LINES_SENT = 5_000  # An evening has about a hundred, and a merge compares each with each.
+_ASKED_BY_NAME = "the name of its file asks for this"
+
+_Identity = str | tuple[str, ...]
 
 
 class Arrival(NamedTuple):
@@ -68,26 +71,27 @@ def records_among(paths: Iterable[Path]) -> list[Path]:
     return sorted(once, key=lambda file: (sending_in(_lines_of(file)) or Sending("", 0)).version)
 
 
+def _identity(lines: list[str]) -> _Identity:
+    """Return what every copy of a record shares: the pad's name for its game, or else all of its lines."""
+    sending = sending_in(lines)
+    return sending.game if sending else tuple(lines)
+
+
 class _Home:
     """The records that are there already, for as long as no other import can add to them."""
 
     def __init__(self, folder: Path, into: Path, unwritten: Iterable[Path]) -> None:
         self.taken = {path.name.lower() for path in (*(into.iterdir() if into.is_dir() else ()), *unwritten)}
-        self._by_clue: defaultdict[object, dict[Path, Path]] = defaultdict(dict)
+        self._copies: defaultdict[_Identity, dict[Path, Path]] = defaultdict(dict)
         for path in records_in(folder) if folder.is_dir() else ():
             self.note(path)
 
     def note(self, path: Path) -> None:
-        lines = _lines_of(path)
-        sending = sending_in(lines)
-        self._by_clue[sending.game if sending else tuple(lines)].setdefault(path.resolve(), path)
+        self._copies[_identity(_lines_of(path))].setdefault(path.resolve(), path)
 
-    def with_lines(self, lines: list[str]) -> list[Path]:
-        return list(self._by_clue[tuple(lines)].values())
-
-    def of_game(self, game: str) -> list[Path]:
-        """Return the copies of one of the pad's games, less any that have since gone to the bin."""
-        return [path for path in self._by_clue[game].values() if path.exists()]
+    def copies_of(self, identity: _Identity) -> list[Path]:
+        """Return the copies of a record, less any that have since gone to the bin."""
+        return [path for path in self._copies[identity].values() if path.exists()]
 
 
 class RecordImporter:
@@ -96,7 +100,7 @@ class RecordImporter:
     def __init__(self, archive: Archive, into: Path, keep: Keep = "", *, dry_run: bool = False) -> None:
         self.archive, self.into, self.keep, self.dry_run = archive, into, keep, dry_run
         self._home = archive.home_of(into)
-        self._unwritten: dict[object, Path] = {}
+        self._unwritten: dict[_Identity, Path] = {}
         self._held: _Home | None = None
 
     def bring(self, file: Path, turn: ExitStack | None = None) -> Arrival:
@@ -118,12 +122,12 @@ class RecordImporter:
         lines, record = RecordFile.open(file).lines, read_record(file, noting_encoding=True)
         if not record.has_key:
             raise ArchiveError(f"{shown(file)}: {record.problems[0].message if record.problems else 'it is no record'}")
-        sending = sending_in(lines)
-        if path := self._unwritten.get(sending.game if sending else tuple(lines)):
+        identity = _identity(lines)
+        if path := self._unwritten.get(identity):
             return self._arrival(file, path, "already there", record)
-        if sending:
+        if sending := sending_in(lines):
             arrival = self._from_the_pad(file, record, sending, home)
-        elif same := home.with_lines(lines):
+        elif same := home.copies_of(identity):
             arrival = self._arrival(file, same[0], "already there", record)
         else:
             arrival = self._copy(file, record, home.taken)
@@ -134,7 +138,7 @@ class RecordImporter:
                 "will have no sound at all; if there is no memo, delete its lines that say Private"
             )
         if self.dry_run and arrival.state == "new":
-            self._unwritten[sending.game if sending else tuple(lines)] = arrival.path
+            self._unwritten[identity] = arrival.path
         return arrival
 
     def _arrival(self, file: Path, path: Path, state: Literal["new", "already there"], record: Record) -> Arrival:
@@ -155,7 +159,7 @@ class RecordImporter:
             raise ArchiveError(f"{shown(file)}:{problem.line}: {problem.message}. Send it from the pad again")
         if len(sent.lines) > MOST_LINES_SENT and not has_come_home(sent):
             raise ArchiveError(f"{shown(file)} has more than the limit of {MOST_LINES_SENT:,} lines for a pad's game")
-        copies = home.of_game(sending.game)
+        copies = home.copies_of(sending.game)
         is_inside = any(path.samefile(file) for path in copies)
         others = [path for path in copies if not path.samefile(file)]
         kept = [path for path in others if has_come_home(read_record(path))]
@@ -195,7 +199,7 @@ class RecordImporter:
 
     def _reasons_to_withhold(self, file: Path, sending: Sending) -> Iterator[str]:
         if wish_in_name(record_stem(file.name)):
-            yield "the name of its file asks for this"
+            yield _ASKED_BY_NAME
         for binned in bin_contents(self.archive.root):
             found = not binned.why and is_from_the_pad(binned.file) and sending_in(_lines_of(binned.file))
             if (
@@ -214,10 +218,8 @@ class RecordImporter:
         if merge.conflicts and not self.keep:
             return Arrival(file, session.path, "conflict", session.game, [], merge.conflicts)
         if wish_in_name(record_stem(file.name)) and not home.header.publish:
-            draft.insert(0, "Publish: no  # the name of its file asks for this")
-            told.append(
-                "it is kept off the site, by its line 'Publish: no', because the name of its file asks for this"
-            )
+            draft.insert(0, f"Publish: no  # {_ASKED_BY_NAME}")
+            told.append(f"it is kept off the site, by its line 'Publish: no', because {_ASKED_BY_NAME}")
         for side in session.trial(draft).record.timeline.sides[:0:-1]:
             if isinstance(memo := open_side(self.archive, session.path, side), Recording):
                 draft, more = without_overrun(session.trial(draft).record, side, memo.seconds)

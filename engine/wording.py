@@ -1,7 +1,7 @@
 """Small helpers for sentences that people read."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, noun: str) -> str:
@@ -21,6 +21,11 @@ def ordinal(number: int) -> str:
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def first_few(items: Sequence[object], most: int) -> str:
+    """Return a list that is cut short if need be, as in `Ann, Bob and 12 more`."""
+    return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items)
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

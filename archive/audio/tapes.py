@@ -10,7 +10,7 @@ from pathlib import Path
 from archive.audio.ffmpeg import BadRecording
 from archive.audio.reels import Source
 from archive.audio.timeline import Recording, recording_at, remember_recording
-from archive.audio.times import is_named, moved_times, without_overrun
+from archive.audio.times import is_named, moved_times, no_recording, without_overrun
 from archive.errors import Advance, Advice, ArchiveError, Choice, ignore, shown
 from archive.store.folder import Archive, file_stamp
 from archive.store.media import MediaNotFound, brought_in, find_media, name_for
@@ -75,7 +75,7 @@ def recording_of(archive: Archive, record: Path, side: Side, advance: Advance = 
     """For a command that cannot do without it."""
     recording = open_side(archive, record, side, advance)
     if recording is None:
-        raise ArchiveError(f"{shown(record)} has no recording; add one with rummy audio attach")
+        raise no_recording(record)
     if isinstance(recording, Problem):
         raise ArchiveError(f"{shown(record)}:{recording.line}: {recording.message}")
     return recording

@@ -58,6 +58,10 @@ def moved_times(session: Session, side: Side, move: Callable[[float], float]) ->
         yield Retime(line.number, new)
 
 
+def no_recording(record: Path) -> ArchiveError:
+    return ArchiveError(f"{shown(record)} has no recording; add one with rummy audio attach")
+
+
 def chosen_side(session: Session, name: str | None) -> Side:
     """The side with a recording of this name or number. With one recording, no name is needed."""
     loose, *sides = session.readable().timeline.sides
@@ -72,7 +76,7 @@ def chosen_side(session: Session, name: str | None) -> Side:
             return side
     choices = listed([f"{side.number} for {side.file}" for side in sides], "or")
     if not sides:
-        raise ArchiveError(f"{shown(session.path)} has no recording; add one with rummy audio attach")
+        raise no_recording(session.path)
     question = f"say which recording of {shown(session.path)} is meant, with "
     raise ArchiveError(Advice(question, Choice("tape"), f" {choices}"))
 

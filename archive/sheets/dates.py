@@ -15,7 +15,7 @@ from engine.notation.text import plain
 
 _NUMERIC = re.compile(r"(?<![\d:])(?<!\d[-/.])(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 # Spreadsheets count days from here. These are the years 1927 to 2099.
-_DAY_ZERO = datetime.date(1899, 12, 30)
+DAY_ZERO = datetime.datetime(1899, 12, 30)
 _SERIAL = re.compile(r"([1-6]\d{4}|7[0-2]\d{3})(?:[.,](\d+))?")
 _TIME = re.compile(r"(?<![\d:+])(\d{1,2}):(\d\d)(?::\d\d(?:\.\d+)?)?(?: ?([ap])\.?m)?", re.IGNORECASE)
 MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in (*MONTHS, "Sept"))
@@ -142,7 +142,7 @@ def _full_year(digits: str) -> int:
 
 def _as_date(text: str) -> str:
     if serial := _SERIAL.fullmatch(text):
-        return (_DAY_ZERO + datetime.timedelta(int(serial[1]))).isoformat()
+        return (DAY_ZERO + datetime.timedelta(int(serial[1]))).date().isoformat()
     text, number = _with_century(text), whole_number(text)
     date = read_date(unicodedata.normalize("NFKC", text) if number is None else str(number))
     return date.sort_key if (date.day and not date.last) or number == date.year else text

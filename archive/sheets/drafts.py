@@ -83,10 +83,9 @@ def _draft(game: list[SheetHand], source: str, played_by: GameRules, settings: S
     if stated := game[-1].winner:
         body += [*[""] * (not game[0].is_result), spell(s.Winner(winners)) if winners else f"# winner: {stated}"]
     body += _notes(game[0]) if game[0].is_result else []
-    # The replay below would find this out too, but then there would have to be another.
-    lines = (
-        [*header[:-1], _NO_TARGET, header[-1], *body] if _plainly_runs_on(game, rules) and not shared else header + body
-    )
+    lines = header + body
+    if not shared and _plainly_runs_on(game, rules):  # The replay would show this too, but would then need another.
+        lines.insert(len(header) - 1, _NO_TARGET)
     played = _replayed(lines, settings)
     if past_end := next((problem.line for problem in played.problems if problem.code is Code.GAME_OVER), None):
         if rules.hands or rules.win == "going-out":

@@ -16,7 +16,7 @@ from archive.store.people import bare_name, slip_for
 from engine.notation.text import fold
 from engine.rules import Rules
 from engine.table.scoring import leaders
-from engine.wording import counted, listed
+from engine.wording import counted, first_few, listed
 
 # None is a figure that nobody knows. Whoever sat out has no entry.
 Figures = dict[str, int | None]
@@ -523,8 +523,7 @@ def check_totals_rows(games: list[list[SheetHand]], told: list[str], warnings: l
                     warnings.append(f"the totals in {place} have {_spelled(wrong)}, but the hands add up to {due}")
                     hand.notes.append(f"The sheet's totals here: {_spelled(stated)}.")
     if agreeing:
-        more = [f"{len(agreeing) - 3:,} more"] if len(agreeing) > 3 else []
-        told.append(f"Totals, which agree with the hands: {listed([*agreeing[:3], *more])}")
+        told.append(f"Totals, which agree with the hands: {first_few(agreeing, 3)}")
 
 
 def _spelled(figures: Figures) -> str:

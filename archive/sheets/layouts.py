@@ -15,11 +15,10 @@ from archive.sheets.cells import is_blank, is_figure, whole_number
 from archive.sheets.dates import MONTH, SEASONS, date_in, is_date
 from archive.sheets.grid import MOST_COLUMNS, Grid, Row
 from archive.sheets.headings import NEW_GAME, Role, outcome_in, role_of, row_label
-from archive.sheets.tables import Table, tables_in
+from archive.sheets.tables import DEEPEST_HEADINGS, Table, tables_in
 from engine.notation.text import fold, plain
 from engine.privacy.wishes import wish_in
 
-_DEEPEST_HEADINGS = 50
 _LONGEST_LINE = 300
 _ENTRY = re.compile(
     r"[-*• ]*(?P<name>[^\W\d_](?:[^\W\d_]|[.'&]| (?=[^\W\d_]|&)|-(?=[^\W\d_]))*)(?P<between>[ :=,;|\t.]*(?:- +)?)"
@@ -49,7 +48,7 @@ def seat_headings(seats: int) -> list[str]:
 
 def _by_outcome(rows: list[Row]) -> Table | None:
     """`Winner, Loser, Winner score, Loser score`, in any order, or `1st, Score, 2nd, Score`."""
-    for top, heading in enumerate(rows[:_DEEPEST_HEADINGS]):
+    for top, heading in enumerate(rows[:DEEPEST_HEADINGS]):
         outcomes = {at: outcome for at, cell in enumerate(heading.cells) if (outcome := outcome_in(cell))}
         names = {rank: at for at, (rank, is_score) in outcomes.items() if not is_score}
         if 1 in names and len(names) > 1 and rows[top + 1 :]:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import islice
 from xml.etree.ElementTree import Element, fromstring
 
+from archive.sheets.dates import DAY_ZERO
 from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, Grid, Tab, cell_text, date_text, past_limit, tab_grids
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
 )
-_DAY_ZERO = datetime.datetime(1899, 12, 30)
 
 
 def read_opendocument(xml: bytes) -> list[Grid]:
@@ -81,7 +81,7 @@ def _text(cell: Element) -> str:
     if kind != "date":
         return shown
     moment = datetime.datetime.fromisoformat(cell.attrib[f"{_OFFICE}date-value"])
-    return date_text(moment.replace(tzinfo=None), _parts_shown(moment, shown), _DAY_ZERO)
+    return date_text(moment.replace(tzinfo=None), _parts_shown(moment, shown), DAY_ZERO)
 
 
 def _parts_shown(moment: datetime.datetime, shown: str) -> str:

@@ -12,7 +12,7 @@ from archive.sheets.headings import Role, role_of
 from archive.sheets.tables import Table
 from engine.privacy.names import plain_words
 from engine.privacy.wishes import wish_in, wish_in_name
-from engine.wording import listed
+from engine.wording import first_few
 
 _ASKS_TO_PUBLISH = re.compile(
     r"(?:(?:ok|okay) to |can |may |to |is )?(?:publish(?:ed|able)?|public|share[d]?|shareable|upload|visib(?:le|ility)"
@@ -22,7 +22,7 @@ _TICKS = ("yes", "y", "x", "true", "1", "✓", "✔")
 _YES = (*_TICKS, "ok", "public", "publish", "share", "shared")
 _NO = ("no", "n", "false", "0", "public", "none")
 _WORDS = (None, Role.NOTE, Role.TITLE, Role.PLACE, Role.OTHER, Role.WILD, Role.DEALER, Role.OUT, Role.WINNER, Role.TIME)
-_MOST_LISTED = 12
+_MOST_NAMED = 12
 
 
 class SheetPrivacy:
@@ -92,7 +92,7 @@ def hidden_cells(grid: Grid) -> list[str]:
     rows = [row.number for row in grid.rows if row.is_hidden]
     columns = {at for row in grid.rows if not row.is_hidden for at in row.hidden if row.at(at)}
     return [
-        f"Hidden {kind}: {listed([*items[:_MOST_LISTED], *['more'] * (len(items) > _MOST_LISTED)])}. "
+        f"Hidden {kind}: {first_few(items, _MOST_NAMED)}. "
         "Their scores count, but their words become remarks, which are never published"
         for kind, items in (("rows", list(map(str, rows))), ("columns", list(map(column_letter, sorted(columns)))))
         if items

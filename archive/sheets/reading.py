@@ -35,7 +35,7 @@ from archive.sheets.rulebook import Rulebook
 from engine.notation.record import MOST_HANDS
 from engine.notation.text import fold
 from engine.table.pack import point_step
-from engine.wording import did_you_mean, listed
+from engine.wording import did_you_mean, first_few, listed
 
 MOST_GAMES = 5_000
 _MOST_NAMED = 12
@@ -114,8 +114,7 @@ def _read_grid(grid: Grid, choices: Choices, rulebook: Rulebook, name: str, read
     # Totals that start at hand 7 do not give that hand's scores. A later game may just be numbered on from the last.
     games[0][0].starts_late = not hands[0].scores and (games[0][0].number or 0) > 1
     everyone = everyone_in(hands, choices)
-    more = [f"{len(everyone) - _MOST_NAMED:,} more"] * (len(everyone) > _MOST_NAMED)
-    told.insert(1, f"Players: {listed([*everyone[:_MOST_NAMED], *more])}")
+    told.insert(1, f"Players: {first_few(everyone, _MOST_NAMED)}")
     for game in games:
         if len(games) > 1 and not any(hand.totals_rows for hand in game):
             find_unlabelled_totals(game, told)

@@ -19,7 +19,7 @@ from engine.notation.text import fold, printable
 from engine.privacy.names import plain_words
 from engine.rules import BUILT_IN, Rules, RulesError, rules_named
 from engine.rules.ruleset import SCORES
-from engine.wording import counted, did_you_mean, listed
+from engine.wording import counted, did_you_mean, first_few, listed
 
 _ALSO_CALLED = {"rummy-500": r"(?:500|five hundred) rum(?:my)?|rummy (?:500|five hundred)|rummy500"}
 _JUST_RUMMY = re.compile(r"(?:(?:rummy|rum|romme|rami|cards?|game|500|\d) ?)+")
@@ -81,8 +81,7 @@ class Rulebook:
             answers = {name: f"only {name} is wanted" for name in names[:_MOST_NAMED]}
             raise Question("None of these games is called rummy", "game", answers | {"all": "all of them are wanted"})
         if left := [name or "those with no name" for name in names if name not in wanted]:
-            more = [f"{len(left) - _MOST_NAMED:,} more"] * (len(left) > _MOST_NAMED)
-            games = listed([*left[:_MOST_NAMED], *more])
+            games = first_few(left, _MOST_NAMED)
             told.append(Advice(f"Games that are left out: {games}; ", Choice("game", "all"), " takes every one"))
         named = list(filter(None, wanted))
         others = [name for name in named if not self._is_ours(name)]

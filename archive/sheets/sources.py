@@ -17,7 +17,7 @@ from archive.store.files import read_bytes, read_text
 from archive.store.folder import RECORD_ENDINGS, files_in
 from archive.store.pictures import PICTURE_ENDINGS
 from archive.store.settings import SETTINGS_NAME
-from engine.wording import counted, listed
+from engine.wording import counted, first_few
 
 _SHEET_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".bgsplay")
 _PICTURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|%PDF|RIFF....WEBP|....ftyp(?:hei|mif|avi)", re.DOTALL)
@@ -44,8 +44,7 @@ def sheets_among(paths: Iterable[Path], but: Iterable[Path] = ()) -> Shoebox:
                 continue
             is_sheet = file.suffix.lower() in (*_SHEET_ENDINGS, "") and not _NEVER_A_SHEET.fullmatch(file.name)
             (sheets if is_sheet else passed).append(file)
-    more = [f"{len(passed) - _MOST_NAMED:,} more"] * (len(passed) > _MOST_NAMED)
-    warnings = [f"not taken for score sheets: {listed([*map(shown, passed[:_MOST_NAMED]), *more])}"] if passed else []
+    warnings = [f"not taken for score sheets: {first_few([*map(shown, passed)], _MOST_NAMED)}"] if passed else []
     if photos := [file for file in passed if file.suffix.lower() in PICTURE_ENDINGS]:
         warnings.append(f"{counted(len(photos), 'picture')} among those: {_keep_photo(photos[0])}")
     once, others = {sheet.resolve(): sheet for sheet in sheets}, set(map(Path.resolve, but))

@@ -12,7 +12,7 @@ from archive.sheets.grid import Row, turned
 from archive.sheets.headings import Role, role_of, row_label
 from engine.notation.text import fold
 
-_DEEPEST_HEADINGS = 50
+DEEPEST_HEADINGS = 50
 _SAMPLE = 50
 _HAND_HEADING = re.compile(r"(?:hand|round|rnd|deal|game|[hrg])? ?#? ?(\d{1,3})", re.IGNORECASE)
 
@@ -68,7 +68,7 @@ def _is_word(cell: str) -> bool:
 def _heading_row(rows: list[Row]) -> int | None:
     """The row with the most different words that head figures or are known headings. Of equals, the lowest."""
     best, best_merit = None, 2
-    for at, row in enumerate(rows[:_DEEPEST_HEADINGS]):
+    for at, row in enumerate(rows[:DEEPEST_HEADINGS]):
         if _figures(row) >= 2 and best is not None:
             break
         words = {column: cell for column, cell in enumerate(row.cells) if _is_word(cell)}
@@ -138,7 +138,7 @@ def _heads_another(row: Row, table: Table, below: list[Row]) -> bool:
 
 def _top_of_sideways_table(rows: list[Row], players: Sequence[str]) -> int | None:
     """Where a table starts that has its players down the side and its hands across."""
-    if len(rows) > _DEEPEST_HEADINGS:
+    if len(rows) > DEEPEST_HEADINGS:
         return None
     top = next((at for at, row in enumerate(rows) if sum(map(bool, row.cells)) >= 2), 0)
     first, *others = rows[top:]

@@ -13,6 +13,7 @@ from typing import Any
 from xml.etree.ElementTree import iterparse
 
 from archive.sheets.choices import MOST_ROWS, SheetError
+from archive.sheets.dates import DAY_ZERO
 from archive.sheets.grid import MOST_CELLS, MOST_COLUMNS, Grid, Tab, cell_text, date_text, past_limit, tab_grids
 from archive.sheets.opendocument import read_opendocument
 
@@ -169,5 +170,5 @@ def _old_text(cell: Any, book: Any) -> str:
         return cell_text(bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value)
     moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
     number_format = book.format_map[book.xf_list[cell.xf_index].format_key].format_str
-    day_zero = datetime.datetime(1904, 1, 1) if book.datemode else datetime.datetime(1899, 12, 30)
+    day_zero = datetime.datetime(1904, 1, 1) if book.datemode else DAY_ZERO
     return _text(moment.time() if 0 <= cell.value < 1 else moment, number_format, day_zero)
