@@ -273,6 +273,8 @@ class TranscriptReader:
             document = Document(io.BytesIO(raw))
             margins = [part for section in document.sections for part in (section.header, section.footer)]
             asides = [each.text for part in (*margins, *document.comments) for each in part.paragraphs]
+            for moved in document.element.body.xpath(".//w:moveFrom"):  # Its words are also where they went.
+                moved.getparent().remove(moved)
             for run in document.element.body.xpath(".//w:r[w:rPr/w:strike or w:rPr/w:dstrike or w:rPr/w:vanish]"):
                 if (font := Font(run)).strike or font.double_strike or font.hidden:
                     asides.append(f"(struck out or hidden) {run.text}")

@@ -181,6 +181,7 @@ def test_a_word_file_with_a_tracked_change_and_a_table(home, take):
     paragraph = document.add_paragraph("The creek ")._p
     paragraph.append(parse_xml(f"<w:del {space}><w:r><w:delText>rose.</w:delText></w:r></w:del>"))
     paragraph.append(parse_xml(f"<w:ins {space}><w:r><w:t>froze.</w:t></w:r></w:ins>"))
+    paragraph.append(parse_xml(f"<w:moveFrom {space}><w:r><w:t> Your draw.</w:t></w:r></w:moveFrom>"))
     document.add_paragraph().add_run("Ray never paid.").font.strike = True
     for cell, text in zip(document.add_table(1, 3).rows[0].cells, ("0:06", "Mom", "Your draw."), strict=True):
         cell.text = text
