@@ -20,7 +20,7 @@ from archive.publish.passphrases import made_up_passphrase
 from archive.publish.plan import make_plan
 from archive.publish.preview import Preview, preview
 from archive.publish.withdrawal import is_locked
-from archive.shelf import errors_in, state_of_site
+from archive.shelf import errors_in, noting_sources, state_of_site
 from archive.store.folder import Archive
 from archive.store.records import read_record
 from archive.store.requests import requests_of
@@ -76,7 +76,8 @@ def _built(own: Desk, job: Job, site: Path, *, despite_lock: bool = False) -> Bu
     archive = own.archive
     prepare_sound(archive, job.progress)
     try:
-        return build(archive, site, job.progress, despite_lock=despite_lock)
+        with noting_sources(archive, site):
+            return build(archive, site, job.progress, despite_lock=despite_lock)
     except Cancelled:
         empty_site(site)
         raise ArchiveError("the build was stopped, so the site's folder is empty until the next one") from None
@@ -98,7 +99,8 @@ def _build_locked(own: Desk, keys: Keys, new_passphrase: str, job: Job) -> dict[
     if new_passphrase:
         own.news.append(f"The passphrase is now “{new_passphrase}”. Write it down, since it is kept nowhere.")
         own.news.append("Next, put the site on the web, and print invitations with that passphrase.")
-    built = build_locked(own.archive, own.site, keys, job.progress)
+    with noting_sources(own.archive, own.site):
+        built = build_locked(own.archive, own.site, keys, job.progress)
     own.news += (f"{each.message}. {each.remedy}" for each in built.notices if not each.file)
     return _DONE
 

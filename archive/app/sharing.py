@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +17,19 @@ from archive.errors import ArchiveError
 from archive.publish.locked_site import Invitations
 from archive.publish.sharing import share
 from archive.publish.site_folder import pack, zip_advice
-from archive.shelf import is_up_to_date, state_of_site
+from archive.shelf import is_up_to_date, noting_sources, state_of_site
 
 routes = Blueprint("sharing", __name__, url_prefix="/publish")
 _READY = {"go": "/publish/ready"}
 
 
-def _emptied_outbox(own: Desk) -> Path:
+@contextmanager
+def _emptied_outbox(own: Desk) -> Iterator[Path]:
     own.handout, folder = None, own.archive.derived / "outbox"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    with noting_sources(own.archive, folder):
+        yield folder
 
 
 @routes.post("/zip")
@@ -36,8 +40,9 @@ def make_zip() -> dict[str, Any]:
         if (state := state_of_site(own.archive, own.site)) != "current":
             lack = "there is no site yet" if state == "none" else "the site does not have your latest changes"
             raise ArchiveError(f"{lack}; build it first")
-        target = _emptied_outbox(own) / "site.zip"
-        own.handout = Handout("site", [target], zip_advice(pack(own.site, target, job.progress)))
+        with _emptied_outbox(own) as outbox:
+            packed = pack(own.site, target := outbox / "site.zip", job.progress)
+        own.handout = Handout("site", [target], zip_advice(packed))
         return _READY
 
     return own.in_background("zip", "Packing the site", work)
@@ -51,7 +56,8 @@ def make_shared() -> dict[str, Any]:
         raise ArchiveError("a player is for one story; choose one")
 
     def work(job: Job) -> dict[str, Any]:
-        shared = share(own.archive, record, story or None, _emptied_outbox(own), job.progress, embed=embed)
+        with _emptied_outbox(own) as outbox:
+            shared = share(own.archive, record, story or None, outbox, job.progress, embed=embed)
         snippet = shared.snippet(address or "https://YOUR-ADDRESS") if embed else ""
         own.handout = Handout("player" if embed else "file", shared.files, list(dict.fromkeys(shared.notices)), snippet)
         return _READY

@@ -1,6 +1,10 @@
 """The Publish page."""
 
+import os
 import threading
+from pathlib import Path
+
+import pytest
 
 from tests.unlocking import PASSPHRASE
 
@@ -14,3 +18,20 @@ def test_a_new_passphrase_is_still_shown_once_a_build_has_reloaded_the_page(app,
     during = app.read("/publish")
     may_end.set(), build.has_ended(10)
     assert [PASSPHRASE in page for page in (during, app.read("/publish"), app.read("/publish"))] == [True, True, False]
+
+
+def _put_back_an_older_copy(record):
+    record.write_text("Title: Quokka\nPublish: no\n")
+    os.utime(record, (0, 0))
+
+
+@pytest.mark.parametrize("withdraw", [Path.unlink, _put_back_an_older_copy])
+def test_what_is_withdrawn_with_no_newer_file_is_not_handed_out(app, home, write, withdraw):
+    write("rummy.toml", ""), write("quokka.rummy", "Title: Quokka\n> A secret.\n")
+    app.submit("/publish")
+    assert "go" in app.submit("/publish/zip") and app.client.head("/publish/ready/0").status_code == 200
+    withdraw(home / "quokka.rummy")
+    assert app.client.head("/publish/ready/0").status_code == 400
+    assert "latest changes" in app.submit("/publish/zip")["error"]
+    app.submit("/publish")
+    assert "go" in app.submit("/publish/zip")
