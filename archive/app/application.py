@@ -12,8 +12,8 @@ from archive.app import adding, editor, publishing, settings_forms, sharing, she
 from archive.app.desk import BrokenSettings, Desk, NotYet, desk
 from archive.app.guard import guard
 from archive.app.preview import MEDIA_TYPES
-from archive.app.wording import CHOICE_LABELS, in_app_words, link, name_within, page, sentence
-from archive.errors import ArchiveError, cause_of
+from archive.app.wording import CHOICE_LABELS, in_app_words, link, name_within, page, sentence, what_went_wrong
+from archive.errors import ArchiveError
 from archive.pages.theme import clock, data, figure
 from archive.store.folder import RECORD_ENDINGS
 from archive.store.resources import TEMPLATES
@@ -82,13 +82,13 @@ def _close() -> Response:
 
 def _explained(error: Exception) -> Response | tuple[Response, int]:
     if isinstance(error, InternalServerError):
-        status, why = 500, f"something went wrong in the program itself ({error.original_exception!r})"
+        status, why = 500, what_went_wrong(error.original_exception)
     elif isinstance(error, RequestEntityTooLarge):
         status, why = 413, f"that is larger than the limit of {_LARGEST_REQUEST // 10**6} MB"
     elif isinstance(error, HTTPException):
         status, why = error.code or 400, "there is no such page" if error.code == 404 else str(error.description)
     else:
-        status, why = 400, cause_of(error) if isinstance(error, OSError) else error.args[0]
+        status, why = 400, what_went_wrong(error)
     if request.method != "GET" or "Rummy-Archive" in request.headers:
         return jsonify(error=sentence(why)), status
     return settings_forms.as_text(why) if isinstance(error, BrokenSettings) else page("problem.html", status, why=why)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, TypeVar
 
 from flask import abort, request
@@ -15,14 +14,10 @@ def field(name: str, kind: type[_T], default: _T | None = None) -> _T:
     """Return a value of the request's JSON. A number is never negative or huge."""
     sent = request.get_json()
     value: Any = sent.get(name) if isinstance(sent, dict) else None
-    value = (
-        default
-        if value is None
-        else float(value)
-        if kind is float and type(value) is int and abs(value) < _LARGEST
-        else value
-    )
-    is_wild = isinstance(value, int | float) and not (value >= 0 and value < _LARGEST and math.isfinite(value))
+    value = default if value is None else value
+    is_wild = isinstance(value, int | float) and not 0 <= value < _LARGEST
+    if kind is float and type(value) is int and not is_wild:
+        value = float(value)
     if not isinstance(value, kind) or is_wild:
         abort(400, f"the page sent no proper '{name}'")
     return value

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from archive.errors import Advance, ArchiveError, cause_of
+from archive.app.wording import what_went_wrong
+from archive.errors import Advance, ArchiveError
 
 _MOST_REMEMBERED = 50
 
@@ -35,13 +36,11 @@ class Job:
             self.result, self.is_cancelled = work(self), False  # What was finished all the same is not called stopped.
         except Cancelled:
             self.error = "That was stopped."
-        except ArchiveError as error:
-            self.error = error.args[0]
-        except OSError as error:
-            self.error = cause_of(error)
+        except (ArchiveError, OSError) as error:
+            self.error = what_went_wrong(error)
         except Exception as error:
             logging.getLogger(__name__).exception("%s failed", self.label)
-            self.error = f"something went wrong in the program itself ({error!r})"
+            self.error = what_went_wrong(error)
         self.ended_at = time.monotonic()
 
     def has_ended(self, within: float = 0) -> bool:

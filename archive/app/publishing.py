@@ -10,9 +10,9 @@ from flask import Blueprint, Response, request
 
 from archive.app.desk import Desk, desk
 from archive.app.jobs import Cancelled, Job
-from archive.app.wording import page
+from archive.app.wording import page, what_went_wrong
 from archive.catalogue.index import Filters, find_games
-from archive.errors import ArchiveError, shown
+from archive.errors import Advice, ArchiveError, shown
 from archive.publish.build import Built, build, empty_site, prepare_sound
 from archive.publish.lock import Keys, keys_to, lock_of, new_keys
 from archive.publish.locked_site import build_locked
@@ -83,7 +83,8 @@ def _built(own: Desk, job: Job, site: Path, *, despite_lock: bool = False) -> Bu
         raise ArchiveError("the build was stopped, so the site's folder is empty until the next one") from None
     except (ArchiveError, OSError) as error:
         if is_built_site(own.site) and site == own.site:
-            raise ArchiveError(f"{error}. Do not share the site's folder until a build has finished") from None
+            warning = ". Do not share the site's folder until a build has finished"
+            raise ArchiveError(Advice(what_went_wrong(error), warning)) from None
         raise
 
 

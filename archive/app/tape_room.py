@@ -69,9 +69,8 @@ def room() -> Response:
 @routes.post("/ready")
 def ready() -> dict[str, Any]:
     """Make the sound that the room and the editor play, unless that has been done."""
-    session, name = desk().session(request.args["file"], "marking"), request.args["file"]
-    side = _opened()[1]
-    archive, record = session.archive, session.record
+    session, side = _opened()
+    archive, record, name = session.archive, session.record, request.args["file"]
 
     def work(job: Job) -> dict[str, Any]:
         with job.progress("Listening through the tape", 0) as advance:
@@ -152,10 +151,7 @@ def _act(marking: Marking, *, has_changed: bool) -> dict[str, Any]:
 
     def reword() -> None:
         old, speaker = line(), field("speaker", str)
-        is_everywhere = (
-            field("everywhere", bool, False) and isinstance(old.says, Speech) and speaker != old.says.speaker
-        )
-        if is_everywhere and isinstance(old.says, Speech):
+        if field("everywhere", bool, False) and isinstance(old.says, Speech) and speaker != old.says.speaker:
             marking.reword(old, old.says.speaker, field("words", str))
             rename_speaker(marking.session, [marking.side], old.says.speaker, speaker)
         else:

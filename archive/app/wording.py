@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from flask import Response, render_template
 
-from archive.errors import Choice, worded
+from archive.errors import ArchiveError, Choice, cause_of, worded
 
 # The app's fields for what a terminal has options for.
 CHOICE_LABELS = {
@@ -25,7 +25,6 @@ _COMMANDS = {
     r"add one with rummy audio attach": "drop one on the shelf",
     r"Add this line, with its times cut down": "Bleep it in the tape room, or add this line, with its times cut down",
     r" Give a name such as base or small.*": " Check the connection, and try again.",
-    r"run rummy audio": "use the tape room",
     r"\S*\.rummy[/\\]uploads[/\\]\w+[/\\]": "",
 }
 
@@ -38,6 +37,13 @@ def in_app_words(text: str) -> str:
     for command, place in _COMMANDS.items():
         text = re.sub(command, place, text)
     return text
+
+
+def what_went_wrong(error: BaseException | None) -> str:
+    if isinstance(error, ArchiveError):
+        message: str = error.args[0]  # It may be `Advice`, whose choices `str` would lose.
+        return message
+    return cause_of(error) if isinstance(error, OSError) else f"something went wrong in the program itself ({error!r})"
 
 
 def sentence(text: str) -> str:

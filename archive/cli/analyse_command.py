@@ -8,7 +8,7 @@ import click
 from archive.catalogue.analyses import analyse_game
 from archive.catalogue.crowds import ScoreSheet, score_sheets
 from archive.cli.common import FILE, json_option, print_json, print_table, tell
-from archive.cli.reports import headline
+from archive.cli.reports import error_headlines
 from archive.store.folder import Archive
 from archive.store.records import read_record
 from engine.analysis.results import Analysis, Moment, luck_sentence
@@ -31,9 +31,7 @@ def command(file: Path, show_all: bool, as_json: bool) -> None:
     """
     archive = Archive.around(file)
     game = archive.replay(read_record(file))
-    for problem in game.problems:
-        if problem.severity == "error":
-            tell(headline(str(file), problem))
+    tell(error_headlines(file, game))
     analysis = analyse_game(game, archive.derived)
     for message in analysis.left_out:
         tell(message)
@@ -56,8 +54,8 @@ def _heading(text: str) -> None:
 
 def _print_moments(shown: Sequence[Moment], count: int, labels: Mapping[int, str]) -> None:
     _heading("Moments" if len(shown) == count else f"The best moments ({len(shown)} of {count}; --all shows the rest)")
-    for remark in sorted(shown, key=lambda remark: remark.line):
-        click.echo(f"Hand {labels[remark.hand]}, line {remark.line}: {printable(remark.text)}")
+    for moment in sorted(shown, key=lambda moment: moment.line):
+        click.echo(f"Hand {labels[moment.hand]}, line {moment.line}: {printable(moment.text)}")
     if not shown:
         click.echo("Nothing in the record stands out.")
 

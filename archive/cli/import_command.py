@@ -183,7 +183,7 @@ class _ImportedGame(NamedTuple):
 
 class _FileOutcome(NamedTuple):
     sheet: Path
-    done: SheetImport
+    done: SheetImport = SheetImport([], [], [])
     failure: str = ""
     arrival: Arrival | None = None  # if it is a record
 
@@ -203,9 +203,9 @@ def _brought(importer: RecordImporter, records: list[Path], turn: ExitStack) -> 
                 tell(_disagreement(arrival))
                 if at_terminal() and not importer.dry_run and (side := _side_to_keep()):
                     arrival = RecordImporter(importer.archive, importer.into, side).bring(record)
-            yield _FileOutcome(record, SheetImport([], [], []), arrival=arrival)
+            yield _FileOutcome(record, arrival=arrival)
         except ArchiveError as error:
-            yield _FileOutcome(record, SheetImport([], [], []), _failure(record, error))
+            yield _FileOutcome(record, failure=_failure(record, error))
 
 
 def _side_to_keep() -> Keep:
@@ -240,7 +240,7 @@ def _imported(importer: Importer, sheets: list[Path], given: Choices, turn: Exit
                 outcome = _FileOutcome(sheet, importer.import_sheet(sheet, choices, turn))
             except ArchiveError as error:
                 if not isinstance(error, Question) or not at_terminal():
-                    outcome = _FileOutcome(sheet, SheetImport([], [], []), _failure(sheet, error))
+                    outcome = _FileOutcome(sheet, failure=_failure(sheet, error))
                 elif error.about in habits and not getattr(choices, error.about):
                     choices = replace(choices, **{error.about: habits[error.about]})
                 else:

@@ -8,7 +8,7 @@ from typing import cast
 
 import click
 
-from archive.cli.common import rules_option_value, tell
+from archive.cli.common import at_terminal, rules_option_value, tell
 from archive.cli.reports import headline
 from archive.errors import ArchiveError, shown
 from archive.recorder.evening import Setup, keep_score, path_for_today, record_path, sole_recorder, write_header
@@ -46,7 +46,7 @@ def command(file: Path | None, rules: str | None, players: str | None, by_turns:
     except ArchiveError as error:
         raise click.UsageError(f"--players: {error}") from None
     setup = Setup(rules_option_value(rules, archive.settings).name if rules is not None else "", names)
-    if sys.stdin is None or not sys.stdin.isatty():
+    if not at_terminal():
         raise SystemExit(_take_piped(archive, path or path_for_today(Path()), setup))
     from archive.cli.terminal import Terminal  # It brings in rich and prompt_toolkit.
 

@@ -21,6 +21,10 @@ def headline(file: str, problem: Problem) -> str:
     return f"{printable(file)}:{problem.line}:{problem.column}: {label}: {printable(problem.message)}"
 
 
+def error_headlines(file: Path, game: Replay) -> str:
+    return "\n".join(headline(str(file), problem) for problem in game.problems if problem.severity == "error")
+
+
 def problem_text(file: str, problem: Problem, game: Replay) -> str:
     """The place, the excerpt, the state that explains it, then the remedy."""
     lines = [headline(file, problem)]

@@ -10,7 +10,7 @@ import click
 from archive.catalogue.crowds import ScoreSheet, score_sheets
 from archive.catalogue.summaries import position_json, summarise
 from archive.cli.common import FILE, figure, json_option, print_json, print_table, tell
-from archive.cli.reports import headline
+from archive.cli.reports import error_headlines
 from archive.errors import ArchiveError
 from archive.store.folder import Archive
 from archive.store.records import read_record
@@ -35,9 +35,7 @@ def command(file: Path, line: int | None, as_json: bool) -> None:
       rummy show games/christmas.rummy --line 14
     """
     game = Archive.around(file).replay(read_record(file))
-    for problem in game.problems:
-        if problem.severity == "error":
-            tell(headline(str(file), problem))
+    tell(error_headlines(file, game))
     if line and game.record.lines:
         _show_line(game, line, file, as_json)
     elif as_json:
