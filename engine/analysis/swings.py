@@ -1,4 +1,4 @@
-"""Remarks that need only the score sheet: big hands, the lead, the comeback and the turning hand."""
+"""Moments that need only the score sheet: big hands, the lead, the comeback and the turning hand."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def _without_assumptions(standings: Sequence[Standing]) -> Iterator[Standing]:
         yield standing._replace(totals=None, chances=None) if assumed else standing
 
 
-def _remark(kind: Kind, hand: HandResult, player: str, text: str, interest: float, size: int) -> Moment:
+def _moment(kind: Kind, hand: HandResult, player: str, text: str, interest: float, size: int) -> Moment:
     """Tied to the hand's figures, or else to its last line of play."""
     lines = [line for line in hand.written.lines if line.says] or [hand.written.heading]
     line = next((line.number for line in lines if isinstance(line.says, Figures) and line.says.key != "Adjust"), None)
@@ -78,7 +78,7 @@ def _big_hands(standings: Sequence[Standing], phrases: Phrases) -> Iterator[Mome
                 if rarity < _RAREST_USUAL_SCORE:
                     aside = phrases.once(", which is one to tell the neighbours about")
                     text = f"{player} scored {score:,} in a single hand{aside}."
-                    yield _remark("big-hand", hand, player, text, 65 - 25 * rarity / _RAREST_USUAL_SCORE, score)
+                    yield _moment("big-hand", hand, player, text, 65 - 25 * rarity / _RAREST_USUAL_SCORE, score)
 
 
 def _lead_changes(standings: Sequence[Standing], sign: int) -> Iterator[Moment]:
@@ -91,7 +91,7 @@ def _lead_changes(standings: Sequence[Standing], sign: int) -> Iterator[Moment]:
         if lead := abs(totals[first] - totals[second]):
             if leader and leader in totals and leader != first:
                 text = f"{first} took the lead from {leader}, {totals[first]:,} to {totals[leader]:,}."
-                yield _remark("lead-change", hand, first, text, 15 + 30 * played / len(standings), lead)
+                yield _moment("lead-change", hand, first, text, 15 + 30 * played / len(standings), lead)
             leader = first
 
 
@@ -108,7 +108,7 @@ def _past_target(game: Replay, standings: Sequence[Standing], phrases: Phrases) 
                 aside = phrases.once(", and only going out wins. So near!", ".")
                 text = f"{player} reached {total:,} without going out{aside}"
                 robbed = game.winner not in (None, player)
-                yield _remark("past-target", hand, player, text, 75 if robbed else 50, total)
+                yield _moment("past-target", hand, player, text, 75 if robbed else 50, total)
         before = hand.totals
 
 
@@ -127,7 +127,7 @@ def _comeback(winner: str, standings: Sequence[Standing]) -> Iterator[Moment]:
             f"{winner} was {counted(behind, 'point')} behind after {standings[at].hand.written.name}, "
             f"with {_odds(chance)}, and came back to win."
         )
-        yield _remark("comeback", standings[-1].hand, winner, text, 95 - 60 * share, behind)
+        yield _moment("comeback", standings[-1].hand, winner, text, 95 - 60 * share, behind)
 
 
 def _turning_hand(winner: str, standings: Sequence[Standing], chances: Sequence[float]) -> Moment:
@@ -135,7 +135,7 @@ def _turning_hand(winner: str, standings: Sequence[Standing], chances: Sequence[
     before, after, hand = chances[at], chances[at + 1], standings[at].hand
     reached = "a win" if after == 1 else percent(after)
     text = f"The game turned on {hand.written.name}: {winner}'s chances went from {percent(before)} to {reached}."
-    return _remark("turning-hand", hand, winner, text, 45 + 45 * (after - before), round(100 * (after - before)))
+    return _moment("turning-hand", hand, winner, text, 45 + 45 * (after - before), round(100 * (after - before)))
 
 
 def _odds(chance: float) -> str:

@@ -15,11 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.cards import DECK, JOKER, RANKS, SUITS, Card, card_of
+from engine.table.lookups import collects, out_bonus, pays_for_own
 from engine.table.moves import Call, Discard, Draw, EndTurn, Lay, Meld, Move, Named, Swap, Take
 from engine.table.pack import Pack
-from engine.table.points import Points
 from engine.table.position import Obligation, Phase, Position
-from engine.table.scoring import caught_seats, hand_score
 from engine.table.spreads import SMALLEST_SPREAD, Spread, run_places
 
 # An array of one of the record types below.
@@ -104,9 +103,9 @@ def rule_arrays(pack: Pack, players: int) -> Records:
         "reshuffles": rules.empty_stock == "reshuffle",
         "calls": rules.call_rummy == "yes",
         "first_spread": rules.first_spread,
-        "pays_own": bool(caught_seats(rules, 0, None, 2)),
-        "collects": bool(caught_seats(rules, 0, 0, 2)),
-        "bonus": hand_score(rules, Points(), Points(), is_out=True).low,
+        "pays_own": pays_for_own(rules),
+        "collects": collects(rules),
+        "bonus": out_bonus(rules),
         "usual_card": max(round(pack.usual_worth), 1),
     }
     arrays = np.zeros(1, RULES)

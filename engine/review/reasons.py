@@ -11,7 +11,7 @@ from engine.cards import JOKER, Card, in_order
 from engine.review.options import Alternative
 from engine.review.rollouts import BY_SEAT, HELD, OUT, TAKER, TURNS
 from engine.review.stakes import Results
-from engine.table.scoring import caught_seats
+from engine.table.lookups import collects, pays_for_own
 from engine.wording import counted, listed
 
 _MOST_NAMED = 4
@@ -86,7 +86,7 @@ class _Side:
         self.lead = scores[seat] - (scores.sum() - scores[seat]) / (players - 1)
         self.tabled, self.others_tabled = tabled[seat], (tabled.sum() - tabled[seat]) / (players - 1)
         self.held, self.out, self.turns = results[:, HELD].mean(), (outs == seat).mean(), results[:, TURNS].mean()
-        share = bool(caught_seats(rules, 0, None, 2)) + bool(caught_seats(rules, 0, 0, 2)) * (outs >= 0) / (players - 1)
+        share = pays_for_own(rules) + collects(rules) * (outs >= 0) / (players - 1)
         self.caught = (results[:, HELD] * share).mean()
         self.out_at_once = ((outs[:, None] == seats) & (results[:, TURNS, None] <= players) & (seats != seat)).mean(
             axis=0

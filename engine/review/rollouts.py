@@ -526,13 +526,13 @@ def _take(t: Record, r: Record, depth: int) -> bool:
 def _depth_worth_taking(t: Record, r: Record) -> int:
     """Return how many cards to take, or 0 to draw. The nearer anyone is to going out, the more a spare card costs."""
     seat, best, most = t.seat, 0, 0.0
-    once, twice, wilds, taken = t.once[seat], t.twice[seat], int(t.wilds[seat]), 0
+    once, twice, wilds = t.once[seat], t.twice[seat], int(t.wilds[seat])
     wanted = t.wanted if _may_lay_off(t, r, seat) else 0
     risk = (0.5 + _chance(t, 254, 100) / 100) * 3 / (1 + _fewest_held_by_others(t, r))
     for depth in range(1, min(t.pile_size, 1 if r.deep_duty == NEVER else _DEEPEST_TAKE) + 1):
         card = int(t.pile[t.pile_size - depth])
         bit, duty = 1 << card, r.top_duty if depth == 1 else r.deep_duty
-        once, twice, wilds, taken = once | bit, twice | once & bit, wilds + (r.wilds >> card & 1), taken | bit
+        once, twice, wilds = once | bit, twice | once & bit, wilds + (r.wilds >> card & 1)
         from_hand = duty == FROM_HAND
         own, own_twice = (t.once[seat] | bit, t.twice[seat] | t.once[seat] & bit) if from_hand else (once, twice)
         own_wilds = t.wilds[seat] + (r.wilds >> card & 1) if from_hand else wilds

@@ -17,6 +17,9 @@ from engine.table.position import Phase, Position
 from engine.table.spreads import Spread
 from engine.table.whereabouts import seen_after, shown_by, taken_by
 
+CARDS_UNKNOWN = "not all of {}'s cards are known, with their suits"
+_MISFIT = "the cards that were seen do not fit the pack"
+
 
 class Unreviewable(Exception):
     """Its message says why, to follow "because". `{}` stands for the player."""
@@ -59,7 +62,7 @@ class Known(NamedTuple):
         position, pack = self.position.copy(), self.position.pack
         own = position.hands[seat].visible()
         if not all(card.known for card in own):
-            raise Unreviewable("not all of {}'s cards are known, with their suits")
+            raise Unreviewable(CARDS_UNKNOWN)
         if any(spread.kind == "loose" for spread in position.spreads):
             raise Unreviewable("a spread on the table is not a legal one, or its shape is not known")
         hands = [(*self.seen[at], *[UNKNOWN] * hand.size)[: hand.size] for at, hand in enumerate(position.hands)]
@@ -74,7 +77,7 @@ class Known(NamedTuple):
         position.reshuffled, position.stock_card = None, UNKNOWN
         unknown = sum(not card.known for cards in (*hands, position.pile) for card in cards)
         if min(unseen.values()) < 0 or unseen.total() != unknown + position.stock:
-            raise Unreviewable("the cards that were seen do not fit the pack")
+            raise Unreviewable(_MISFIT)
         sight = Sight(position, seat, tuple(unseen.elements()))
         return self._since_reshuffle(sight) if self.remade else sight
 
@@ -107,7 +110,7 @@ def _made_definite(spread: Spread, unseen: Counter[Card], wild_faces: int) -> Sp
                 f for f in faces if f.faces & wild_faces
             ]
             if not faces:
-                raise Unreviewable("the cards that were seen do not fit the pack")
+                raise Unreviewable(_MISFIT)
             cards[at] = played._replace(card=faces[0])
             unseen[faces[0]] -= 1
     return spread._replace(cards=tuple(cards))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engine.review.options import Alternative, option_of, ways_to_go_on, ways_to_start
 from engine.review.results import Showing
-from engine.review.sight import SeenTurn, Unreviewable, known_at_the_start
+from engine.review.sight import CARDS_UNKNOWN, SeenTurn, Unreviewable, known_at_the_start
 from engine.review.stakes import Stakes
 from engine.review.verdicts import Trials
 from engine.table.moves import Draw, Take
@@ -46,7 +46,7 @@ def _starts(turn: SeenTurn, trials: Trials) -> tuple[list[Alternative], list[Alt
     position, first = trials.sight.position, turn.moves[0]
     depth = first.count if isinstance(first, Take) else 0
     if not all(card.known for card in position.pile[len(position.pile) - depth :]):
-        raise Unreviewable("not all of {}'s cards are known, with their suits")
+        raise Unreviewable(CARDS_UNKNOWN)
     options = ways_to_start(position)
     own = [option for option in options if len(option.taken) == depth]
     if depth:

@@ -31,6 +31,20 @@ class _CountedCard(NamedTuple):
         return pack.table_value(next(self.card.possibilities()), self.stands_for or self.card, self.is_low)
 
 
+def pays_for_own(rules: Rules) -> bool:
+    """Return whether the cards that a player is caught with come off their score."""
+    return bool(caught_seats(rules, 0, None, 2))
+
+
+def collects(rules: Rules) -> bool:
+    """Return whether whoever goes out scores the cards that the others are caught with."""
+    return bool(caught_seats(rules, 0, 0, 2))
+
+
+def out_bonus(rules: Rules) -> int:
+    return hand_score(rules, Points(), Points(), is_out=True).low
+
+
 def scoring_table(rules: Rules) -> dict[str, Any]:
     """Return all that it takes to score a hand from its count, and to tell who has won.
 
@@ -53,9 +67,9 @@ def scoring_table(rules: Rules) -> dict[str, Any]:
     return {
         "hasCards": rules.has_cards,
         "ending": {"target": rules.target, "hands": rules.hands, "win": rules.win, "tie": rules.tie},
-        "outBonus": hand_score(rules, Points(), Points(), is_out=True).low,
-        "paysForOwn": bool(caught_seats(rules, 0, None, 2)),
-        "collects": bool(caught_seats(rules, 0, 0, 2)),
+        "outBonus": out_bonus(rules),
+        "paysForOwn": pays_for_own(rules),
+        "collects": collects(rules),
         "step": point_step(rules),
         "mostPlayers": rules.most_players,
         "bySeats": {seats: _for_seats(rules, seats) for seats in range(2, rules.most_players + 1) if held},

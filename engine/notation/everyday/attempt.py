@@ -7,16 +7,7 @@ from dataclasses import replace
 from itertools import islice, pairwise, permutations, product
 from typing import Literal, NamedTuple
 
-from engine.cards import (
-    JOKER,
-    MORE,
-    SOME_WILD,
-    SUIT_FACES,
-    UNKNOWN,
-    Card,
-    card_of,
-    card_with,
-)
+from engine.cards import JOKER, MORE, SOME_WILD, SUIT_FACES, UNKNOWN, Card, card_of, card_with
 from engine.notation.everyday.card_lists import divisions, named_in, parts_of
 from engine.notation.everyday.clauses import Clause, Doubt, Mention
 from engine.notation.everyday.guesses import Moves

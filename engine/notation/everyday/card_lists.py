@@ -7,9 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.cards import (
-    JOKER,
-)
+from engine.cards import JOKER
 from engine.notation.everyday.clauses import Clause, Mention
 from engine.notation.everyday.vocabulary import Sense
 from engine.rules.ruleset import HILLBILLY

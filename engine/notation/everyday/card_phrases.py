@@ -4,19 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from engine.cards import (
-    ACE,
-    JOKER,
-    KING,
-    MORE,
-    SOME_WILD,
-    SUIT_FACES,
-    UNKNOWN,
-    Card,
-    card_of,
-    card_with,
-    one_of,
-)
+from engine.cards import ACE, JOKER, KING, MORE, SOME_WILD, SUIT_FACES, UNKNOWN, Card, card_of, card_with, one_of
 from engine.notation.everyday.clauses import ACQUIRING, CARDISH, POSSESSIVES, Cursor, Mention
 from engine.notation.everyday.lexer import Token
 from engine.notation.everyday.vocabulary import Sense
@@ -140,7 +128,7 @@ class CardReader(Cursor):
         suits = self._suits() or list(colour if count in (2, None) else "")
         if not suits and self._is_spelled_out(rank, count):
             if self.clause.action not in ACQUIRING and not self.after_with:
-                self.new_spread(token)
+                self.new_spread()
             return True
         if count and len(suits) == 1:
             suits *= count

@@ -5,10 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from engine.cards import (
-    UNKNOWN,
-    Card,
-)
+from engine.cards import UNKNOWN, Card
 from engine.notation.everyday.lexer import Token
 from engine.notation.everyday.vocabulary import Sense
 from engine.table.moves import Target
@@ -130,7 +127,7 @@ class Cursor:
         is_first = not any(other.cards or other.action not in (None, *ACQUIRING) for other in earlier)
         return not clause.verb and is_first and Sense.SPREAD not in clause.marks
 
-    def new_spread(self, token: Token) -> None:
+    def new_spread(self) -> None:
         if self.clause.action in ACQUIRING or self.clause.target or (self.clause.cards and self._has_cards_to_come()):
             self.begin(Sense.STOP)
         if not self.clause.cards and not self.clause.verb:

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from engine.cards import (
-    UNKNOWN,
-)
+from engine.cards import UNKNOWN
 from engine.notation.everyday.lexer import Token
 from engine.notation.everyday.vocabulary import Sense
 from engine.notation.statements import Statement, Turn

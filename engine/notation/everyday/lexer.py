@@ -8,12 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from engine.cards import (
-    ACE,
-    CARD_NAMES,
-    KING,
-    RANK_NAMES,
-)
+from engine.cards import ACE, CARD_NAMES, KING, RANK_NAMES
 from engine.notation.everyday.vocabulary import MEANINGS, NICKNAMES, SUIT_MARKS, VERBS, Sense
 from engine.notation.text import unaccented
 from engine.wording import nearest

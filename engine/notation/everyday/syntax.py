@@ -5,12 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
-from engine.cards import (
-    JOKER,
-    SUIT_FACES,
-    card_of,
-    card_with,
-)
+from engine.cards import JOKER, SUIT_FACES, card_of, card_with
 from engine.notation.everyday.card_phrases import CardReader, rank_in_plural
 from engine.notation.everyday.clauses import ACQUIRING, CARDISH, ENDS, POSSESSIVES, Clause, Doubt
 from engine.notation.everyday.lexer import Token
@@ -88,7 +83,7 @@ class _ClauseReader(CardReader):
                 self.begin(Sense.PAUSE)
             self.suitless, self.after_with = [], True
         elif sense is Sense.SPREAD:
-            self.new_spread(token)
+            self.new_spread()
         elif sense in (Sense.DOWN, Sense.UP, Sense.OFF, Sense.BACK, Sense.WHOLE, Sense.TOP, Sense.DEEP, Sense.DEEPEST):
             clause.marks.add(sense)
             if sense is Sense.WHOLE and token.text != "whole" and token.text != "entire":

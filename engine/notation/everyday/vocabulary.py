@@ -10,14 +10,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import Any
 
-from engine.cards import (
-    CARD_NAMES,
-    JOKER,
-    PLURAL_RANK_NAMES,
-    RANK_NAMES,
-    SUIT_NAMES,
-    SUIT_SYMBOLS,
-)
+from engine.cards import CARD_NAMES, JOKER, PLURAL_RANK_NAMES, RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS
 
 
 class Sense(Enum):
