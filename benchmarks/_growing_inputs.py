@@ -55,8 +55,8 @@ def _paper(hands: Iterable[int]) -> Iterator[str]:
         yield from ("Hand", f"Score: {' '.join(_figures(number))}")
 
 
-def _played(count: int, seed: int = 1) -> list[str]:
-    random = Random(seed)
+def _played(count: int) -> list[str]:
+    random = Random(1)
     hands = [play_hand(BUILT_IN["hillbilly"], NAMES[:3], number % 3, random) for number in range(count)]
     return write_game((Field("Rules", "hillbilly"), Field("House", "target = none")), hands).splitlines()
 

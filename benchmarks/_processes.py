@@ -6,6 +6,7 @@ import compileall
 import filecmp
 import io
 import os
+import resource
 import subprocess
 import sys
 import tarfile
@@ -18,6 +19,7 @@ from typing import NamedTuple
 RUMMY = str(Path(sys.executable).with_name("rummy"))
 # Run in the folder that `version_1` fills, this is that version's command.
 RUMMY_HERE = sys.executable, "-c", "from archive.cli import main; main()"
+PASSPHRASE = "kettle walrus onion ladder violin frost"
 _VERSION_1 = "194aadd"
 
 
@@ -34,6 +36,11 @@ def run(*command: str | Path, cwd: Path | None = None) -> Cost:
     if process.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} failed")
     return Cost(perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def cpu_of_children() -> float:
+    """Return the seconds that all of the processes which have ended so far took."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def python(code: str) -> Cost:

@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from random import Random
 
-from benchmarks._processes import RUMMY, Cost, is_same_tree, python, run, side_by_side
+from benchmarks._processes import PASSPHRASE, RUMMY, Cost, is_same_tree, python, run, side_by_side
 from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
 
@@ -41,14 +41,18 @@ def _pelican(folder: Path) -> Cost:
     return run(sys.executable, "-m", "pelican", folder / "content", "-o", folder / "output", "-t", "simple", "-q")
 
 
+def _cold_build(archive: Path, site: Path, *options: str) -> Cost:
+    for derived in (archive / ".rummy", site):
+        shutil.rmtree(derived, ignore_errors=True)
+    (archive / "rummy-lock.json").unlink(missing_ok=True)
+    return run(RUMMY, "build", archive, "-o", site, *options)
+
+
 def _locking(archive: Path, site: Path, what: str) -> None:
     def afresh(*options: str) -> float:
-        for derived in (archive / ".rummy", site):
-            shutil.rmtree(derived, ignore_errors=True)
-        (archive / "rummy-lock.json").unlink(missing_ok=True)
-        return run(RUMMY, "build", archive, "-o", site, *options).seconds
+        return _cold_build(archive, site, *options).seconds
 
-    os.environ["RUMMY_PASSPHRASE"] = "kettle walrus onion ladder violin frost"
+    os.environ["RUMMY_PASSPHRASE"] = PASSPHRASE
     plain, locked = side_by_side([afresh, lambda: afresh("--lock")], 3)
     print(f"locked cold build of {what}: {locked:.1f} s, {locked / plain:.2f}x an open one ({plain:.1f} s)")
 
@@ -63,9 +67,7 @@ def main() -> None:
         builds: list[Cost] = []
 
         def build_afresh() -> float:
-            for derived in (archive / ".rummy", site):
-                shutil.rmtree(derived, ignore_errors=True)
-            builds.append(run(RUMMY, "build", archive, "-o", site))
+            builds.append(_cold_build(archive, site))
             return builds[-1].seconds
 
         cold, peer = side_by_side([build_afresh, lambda: _pelican(Path(tempfile.mkdtemp(dir=folder))).seconds], 3)

@@ -7,7 +7,6 @@ not in it. A build is kept to one process. ffmpeg's time is counted only where t
 from __future__ import annotations
 
 import os
-import resource
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -21,6 +20,7 @@ from click.testing import CliRunner
 
 from archive import cli
 from benchmarks import _growing_inputs as inputs
+from benchmarks._processes import PASSPHRASE, cpu_of_children
 
 _MOST_GROWTH = 15
 _VERY_SMALL = 3
@@ -93,8 +93,7 @@ def _run(growing: Growing, command: str) -> None:
 
 def _cpu_seconds(growing: Growing, commands: str, n: int) -> float:
     def used() -> float:
-        ffmpeg = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        return process_time() + ffmpeg * (growing.make is inputs.seconds_of_tape)
+        return process_time() + cpu_of_children() * (growing.make is inputs.seconds_of_tape)
 
     *earlier, timed = commands.format(n=n).split(" && ")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
@@ -107,7 +106,7 @@ def _cpu_seconds(growing: Growing, commands: str, n: int) -> float:
 
 
 def _after_start_up(growing: Growing, commands: str, n: int) -> float:
-    os.environ["RUMMY_PASSPHRASE"] = "kettle walrus onion ladder violin frost"
+    os.environ["RUMMY_PASSPHRASE"] = PASSPHRASE
     with patch("archive.publish.build.usable_cores", return_value=1):
         _cpu_seconds(growing, commands, _VERY_SMALL)
         least = _cpu_seconds(growing, commands, _VERY_SMALL)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import resource
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from statistics import mean, stdev
 from time import perf_counter
 
 from benchmarks._game_trials import careless_game
-from benchmarks._processes import RUMMY, RUMMY_HERE, version_1
+from benchmarks._processes import RUMMY, RUMMY_HERE, cpu_of_children, version_1
 from benchmarks._review_trials import advice_against_the_bot, second_opinions, thrown_joker
 from engine.players.simulation import simulate
 from engine.rules import BUILT_IN
@@ -26,13 +25,9 @@ _FAULTS = ("mistake", "blunder")
 
 def _timed(*command: str | Path, cwd: Path) -> tuple[str, float, float]:
     """Return what a process prints, its CPU time and its wall time."""
-
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    cpu, started = used(), perf_counter()
+    cpu, started = cpu_of_children(), perf_counter()
     printed = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=True).stdout
-    return printed, used() - cpu, perf_counter() - started
+    return printed, cpu_of_children() - cpu, perf_counter() - started
 
 
 def _speed(folder: Path) -> Iterator[str]:
