@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +25,7 @@ from archive.store.resources import program_stamp
 from engine.notation import statements as s
 from engine.notation.record import Record
 from engine.notation.text import fold
+from engine.privacy.names import without_brackets
 
 # Sorts after any digit or hyphen, so that `1990~` is past every day of 1990.
 _END = "~"
@@ -91,7 +91,7 @@ def matching_files(session: Session, search: Filters, people: People) -> set[str
 
 
 def searchable(text: str) -> str:
-    return bare_name(re.sub(r"\[\[|\]\]", "", _unicode(text)))
+    return bare_name(without_brackets(_unicode(text)))
 
 
 def _unicode(text: str) -> str:

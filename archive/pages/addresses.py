@@ -8,6 +8,7 @@ from functools import cache
 
 from archive.store.caches import digest_of_text
 from archive.store.files import WINDOWS_DEVICE
+from archive.store.sites import DOWNLOAD_ENDING
 from engine.notation.text import fold
 
 _LONGEST = 60
@@ -36,6 +37,10 @@ def numbered(address: str, page: int) -> str:
 
 def game_address(file: str, hand: int | None = None) -> str:
     return f"games/{game_slug(file)}.html" + ("" if hand is None else f"#h{hand}")
+
+
+def download_address(file: str) -> str:
+    return f"games/{game_slug(file)}{DOWNLOAD_ENDING}"
 
 
 @cache

@@ -14,10 +14,10 @@ from markupsafe import Markup
 
 from archive.catalogue.crowds import foremost, score_sheets
 from archive.catalogue.summaries import GameSummary, summarise
-from archive.pages.addresses import game_address, game_slug, numbered
+from archive.pages.addresses import download_address, game_address, game_slug, numbered
 from archive.pages.album import tile_of
 from archive.pages.charts import Chart, line_chart
-from archive.pages.entries import Entry, EntryMaker
+from archive.pages.entries import Cue, Entry, EntryMaker
 from archive.pages.frames import guesses_of, hand_frames
 from archive.pages.published import Files, Found, GameCard, Highlight, Published, RulesCard, Sound
 from archive.pages.rule_cards import rules_card
@@ -186,7 +186,7 @@ class _GamePages:
         return pages
 
     def make(self) -> tuple[Files, GameCard]:
-        name = game_slug(self.published.file)
+        name, download = game_slug(self.published.file), download_address(self.published.file)
         is_game = self.game.rules and self.as_written.rules
         rules = rules_card(self.game.rules, self.as_written.house) if self.game.rules and is_game else None
         about = {
@@ -196,7 +196,7 @@ class _GamePages:
             "people": self.people,
             "rules": rules,
         }
-        files = {f"games/{name}.rummy.txt": self.published.text.encode("utf-8-sig", errors="replace")}
+        files = {download: self.published.text.encode("utf-8-sig", errors="replace")}
         puzzles = [(each, self.places[each.decision.line]) for each in puzzles_in(self.game, self.decisions)]
         puzzles_page = f"games/{name}.puzzles.html" if puzzles else ""
         if puzzles:
@@ -218,7 +218,7 @@ class _GamePages:
             "chances_chart": self._chances_chart(),
             "errors": self._errors(),
             "problems": [p for p in self.game.problems if p.severity != "warning" and p not in in_hands],
-            "download": f"games/{name}.rummy.txt",
+            "download": download,
         }
         for number, (first, end) in enumerate(pairwise(accumulate(map(len, self.pages), initial=0)), 1):
             hands = self.hands[first:end]
@@ -236,6 +236,7 @@ class _GamePages:
                 hands=hands,
                 sheets=sheets,
                 sheet=[self.hands[at] for at in on_sheet],
+                # A family's own game.html may include the sheet just once, and not for each of `sheets`.
                 brought=sheets[0].brought,
                 carried=sheets[-1].carried,
                 tapes=self._tapes(hands),
@@ -305,15 +306,12 @@ class _GamePages:
             marks[sound].append({"start": 0, "page": self.address})
         for story in self.stories:
             for part in story.parts:
-                marks[part.sound].append({"story": story.title, "start": part.start, "end": part.end})
+                marks[part.sound].append(_story_mark(story, part))
         return [_tape(self.published.sounds[name], tape_marks) for name, tape_marks in marks.items()]
 
     def _story_tapes(self, story: StoryView) -> list[dict[str, Any]]:
         names = dict.fromkeys(part.sound for part in story.parts)
-        marks = {
-            n: [{"story": story.title, "start": p.start, "end": p.end} for p in story.parts if p.sound == n]
-            for n in names
-        }
+        marks = {name: [_story_mark(story, part) for part in story.parts if part.sound == name] for name in names}
         own = [_tape(story.sound, []) | {"isStory": True}] if story.sound else []
         return [*own, *(_tape(self.published.sounds[name], marks[name]) for name in names)]
 
@@ -376,6 +374,10 @@ def _spellings(date: Date) -> str:
     words += [f"{day} {day:02} {ordinal(day)} {year}{month:02}{day:02}"] if day else []
     words += [other for holiday, other in _HOLIDAYS.items() if re.search(holiday, f"{date.text} {date.sort_key}", re.I)]
     return " ".join(words)
+
+
+def _story_mark(story: StoryView, part: Cue) -> dict[str, Any]:
+    return {"story": story.title, "start": part.start, "end": part.end}
 
 
 def _tape(sound: Sound, marks: list[dict[str, Any]]) -> dict[str, Any]:

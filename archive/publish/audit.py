@@ -1,7 +1,7 @@
 """The last check: it reads a finished site as a stranger would, and looks for what should not be there.
 
-It shares no code with redaction or with the editing of sound. It takes its secrets from the original records, and
-searches the site's own bytes.
+It shares no code with the rewriting of records or the editing of sound. Its secrets come from the original records:
+the lines that the plan withholds, and those that it finds marked for itself. It searches the site's own bytes.
 """
 
 from __future__ import annotations

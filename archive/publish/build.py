@@ -27,7 +27,7 @@ from archive.pages.theme import Theme
 from archive.publish.audit import Auditor
 from archive.publish.handouts import shared_file_warnings
 from archive.publish.plan import Plan, make_plan
-from archive.publish.redaction import RecordPlan, clear, record_plan, redact_settings, sound_name
+from archive.publish.redaction import RecordPlan, clear, public_archive, record_plan, sound_name
 from archive.publish.site_folder import SiteFolder
 from archive.publish.withdrawal import audit, names_no_longer_hidden, other_site_warnings, preview_folder, withdraw
 from archive.store.caches import digest_of_text, recall, remember
@@ -133,7 +133,7 @@ def build_held(archive: Archive, output: Path, progress: Progress, only: Path | 
     """Build an open site, within `holding`."""
     site = SiteFolder(output)
     plan = make_plan(archive, only)
-    public = replace(archive, settings=redact_settings(archive.settings, plan.names))
+    public = public_archive(plan)
     cache = _PageCache(archive, site)
     sources = _sources(plan, public)
     reels = plan.reels()

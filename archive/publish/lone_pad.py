@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from archive.catalogue.summaries import GameSummary, summarise
@@ -13,7 +12,7 @@ from archive.pages.score_pad import PastGame, pad_files
 from archive.publish.audit import Auditor
 from archive.publish.build import holding
 from archive.publish.plan import Plan, make_plan
-from archive.publish.redaction import clear, record_plan, redact_settings
+from archive.publish.redaction import public_archive, public_record, record_plan
 from archive.publish.site_folder import SiteFolder
 from archive.publish.withdrawal import audit, is_locked, withdraw
 from archive.store.folder import Archive
@@ -28,7 +27,7 @@ def write_pad(archive: Archive, output: Path, *, names: bool) -> list[Notice]:
         raise ArchiveError(Advice(advice, Choice("output")))
     with holding(archive, output):
         site, plan = SiteFolder(output), make_plan(archive)
-        public = replace(archive, settings=redact_settings(archive.settings, plan.names))
+        public = public_archive(plan)
         dated = sorted(
             _published(plan, public), key=lambda pair: (bool(pair[0].sort_date), pair[0].order), reverse=True
         )
@@ -42,8 +41,7 @@ def write_pad(archive: Archive, output: Path, *, names: bool) -> list[Notice]:
 
 def _published(plan: Plan, public: Archive) -> Iterator[tuple[GameSummary, PastGame]]:
     for entry in (entry for entry in plan.entries if entry.is_published):
-        planned = record_plan(plan, entry)
-        redacted = clear(planned._replace(photos=dict.fromkeys(planned.photos, "not needed"))).redacted
-        if redacted and (game := public.replay(redacted.record)).rules:
+        record = public_record(record_plan(plan, entry))
+        if record and (game := public.replay(record)).rules:
             summary = summarise(entry.name, game).with_people(public.settings.people)
             yield summary, PastGame(game.rules, rules_card(game.rules, summary.house).house, summary.players)

@@ -126,16 +126,20 @@ class Planned:
 
     def story_reels(self) -> dict[int, Reel]:
         """Return the sound of each story that has any, under the line of each part that is in it."""
-        tapes = dict(enumerate(self.tapes)) if self.requests.stories else {}
-        heard = {side: (tape.private, tape.edits) for side, tape in tapes.items() if tape.is_published}
+        if not self.requests.stories:
+            return {}
+        published = {side: tape for side, tape in enumerate(self.tapes) if tape.is_published}
+        # These take work, so they are found once for each tape and not for each story.
+        private = {side: tape.private for side, tape in published.items()}
+        edits = {side: tape.edits for side, tape in published.items()}
 
         def is_told(part: StoryPart) -> bool:
             is_in_twins = self.words is None or part.spelling in self.words
-            return part.side in heard and is_in_twins and not touches(heard[part.side][0], part.stretch[0])
+            return part.side in published and is_in_twins and not touches(private[part.side], part.stretch[0])
 
         def excerpt(side: int, stretch: Stretch) -> Excerpt | None:
-            source = tapes[side].source
-            return source and excerpt_of(source, heard[side][1], stretch, self.requests.sides[side].skips)
+            source = published[side].source
+            return source and excerpt_of(source, edits[side], stretch, self.requests.sides[side].skips)
 
         reels: dict[int, Reel] = {}
         for story in self.requests.stories:

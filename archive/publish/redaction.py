@@ -14,7 +14,7 @@ from archive.errors import ArchiveError, Notice, shown
 from archive.publish.plan import Plan, Planned, Tape, withheld_notice
 from archive.store.caches import digest_of_text
 from archive.store.files import UnreadableFile
-from archive.store.folder import file_stamp
+from archive.store.folder import Archive, file_stamp
 from archive.store.media import MediaNotFound, find_media
 from archive.store.pictures import Picture, pictures_from
 from archive.store.records import read_record
@@ -40,7 +40,7 @@ from engine.notation.statements import (
 from engine.notation.text import fold
 from engine.notation.timeline import Side, Stretch, Timeline, merged, near, numbered_apart, touches, without
 from engine.privacy.marks import Reason, audible_warning, marks_of
-from engine.privacy.names import Hider
+from engine.privacy.names import Hider, hides_words
 from engine.privacy.withheld import Silences, doubt_warnings, outside, withheld_lines
 from engine.problems import Problem
 from engine.rules.ruleset import OFFERED
@@ -154,6 +154,11 @@ def redact_settings(settings: Settings, names: Sequence[str]) -> Settings:
     )
 
 
+def public_archive(plan: Plan) -> Archive:
+    """Return the archive with its settings redacted."""
+    return replace(plan.archive, settings=redact_settings(plan.archive.settings, plan.names))
+
+
 class RecordPlan(NamedTuple):
     """All that publishing a record depends on, so it is also the key to a cached copy of its pages."""
 
@@ -224,7 +229,7 @@ def clear(plan: RecordPlan) -> Cleared:
     if fault := fault_of(record):
         return Cleared(None, [], [withheld_notice(plan.path, fault)], [])
     withheld = withheld_by(plan, record)
-    hider = _hider(plan.names) if plan.names or any("[[" in line.text for line in record.lines) else None
+    hider = _hider(plan.names) if plan.names or hides_words(record.lines) else None
     warnings = [*doubt_warnings(record, withheld), *(_names_heard(plan, record, withheld, hider) if hider else ())]
     notices = [Notice.of(plan.path, warning) for warning in warnings]
     photos: list[list[Picture]] = []
@@ -252,6 +257,12 @@ def clear(plan: RecordPlan) -> Cleared:
     if fault := fault_of(redacted.record):
         return Cleared(None, [], [withheld_notice(plan.path, fault)], [])
     return Cleared(redacted, photos, notices, [(record.lines[at - 1], why) for at, why in sorted(withheld.items())])
+
+
+def public_record(plan: RecordPlan) -> Record | None:
+    """Return a record as the site has it, but without its photos, which are slow to read. None if it is withheld."""
+    redacted = clear(plan._replace(photos=dict.fromkeys(plan.photos, "not needed"))).redacted
+    return redacted.record if redacted else None
 
 
 _hider = lru_cache(maxsize=1)(Hider)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from archive.errors import Advice, ArchiveError, Choice, Notice, shown
-from archive.pages.addresses import game_slug
+from archive.pages.addresses import download_address
 from archive.publish.audit import Auditor
 from archive.publish.plan import Plan, make_plan
 from archive.publish.site_folder import SiteFolder
@@ -127,10 +127,7 @@ def other_site_warnings(auditor: Auditor, output: Path) -> Iterator[Notice]:
     is_whole = all(entry.is_chosen for entry in plan.entries if entry.path.is_relative_to(plan.archive.root))
     if sites and not is_whole:
         auditor = Auditor(plan := make_plan(plan.archive))
-    allowed = {
-        *auditor.sounds,
-        *(f"games/{game_slug(e.name)}{DOWNLOAD_ENDING}" for e in plan.entries if e.is_published),
-    }
+    allowed = {*auditor.sounds, *(download_address(entry.name) for entry in plan.entries if entry.is_published)}
     endings: tuple[str, ...] = (DOWNLOAD_ENDING, ".m4a")
     if is_whole:
         allowed, endings = allowed | built_addresses(output), (*endings, ".jpg")

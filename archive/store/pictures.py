@@ -113,7 +113,8 @@ def _unread_pages(raw: bytes) -> Iterator[Image]:
     opened = Image.open(io.BytesIO(raw), formats=[name for name in _FORMATS if name in Image.OPEN])
     # Only a TIFF's further pictures are pages. Those of other formats are previews, depth maps or an animation.
     for number, page in enumerate(ImageSequence.Iterator(opened) if opened.format == "TIFF" else [opened]):
-        if not number or getattr(page, "tag_v2", {}).get(_KIND_OF_SUBFILE) not in (1, 3):  # a smaller copy of a page
+        is_smaller_copy = number > 0 and getattr(page, "tag_v2", {}).get(_KIND_OF_SUBFILE) in (1, 3)
+        if not is_smaller_copy:
             yield page
 
 

@@ -25,7 +25,7 @@ from engine.notation.spelling import spell_line
 from engine.notation.statements import Detail, Line, Misread, Speech, Statement, Turn, Unreadable, renamed
 from engine.notation.text import fold, partners_in, plain, printable, tidy_name
 from engine.privacy.marks import marks_of
-from engine.privacy.names import Hider, hidden_in
+from engine.privacy.names import Hider, hidden_in, without_brackets
 from engine.wording import did_you_mean
 
 _ONE_TELLER = re.compile(r"(?:(?! and )[^,;])+")
@@ -33,7 +33,7 @@ _ONE_TELLER = re.compile(r"(?:(?! and )[^,;])+")
 
 def _key(name: str) -> str:
     """A name is the same whether or not it is hidden."""
-    return fold(name.replace("[[", "").replace("]]", ""))
+    return fold(without_brackets(name))
 
 
 class NewName:
@@ -42,7 +42,7 @@ class NewName:
         is_readable = _key(self.new) and parse(f'{self.new}: "x"').lines[0].says == Speech(self.new, "x")
         if fault := name_fault(self.new) or ("" if is_readable and printable(new) == new else "cannot be a name"):
             raise ArchiveError(f"'{self.new}' {fault}")
-        words = (re.escape(word) for word in re.sub(r"\[\[|\]\]", "", plain(self.old)).rstrip(". ").split())
+        words = (re.escape(word) for word in without_brackets(plain(self.old)).rstrip(". ").split())
         spelled = r"(?:\]\])? +(?:\[\[)?".join(words) + r"\.?" * self.old.endswith(".")
         self._pattern = re.compile(rf"(?<!\w)(?:\[\[)?{spelled}(?:\]\])?(?![^\W\d])", re.IGNORECASE)
 
@@ -216,7 +216,7 @@ def _plan_settings(renaming: Renaming, name: NewName, records: Sequence[Path], *
     is_another = _key(name.old) != _key(name.new)
     is_published = any(not requests[file.path].keeps_game_back for file, _ in renaming.changes)
     if is_another and hider.person(name.old) != name.old:
-        words = re.sub(r"\[\[|\]\]", "", name.old).split()
+        words = without_brackets(name.old).split()
         old = " ".join(word if hider.person(word) == word else f"[[{word}]]" for word in words)
         former = {old: name.new if hidden_in(name.new) else f"[[{name.new}]]"}
         renaming.notes.append(f"{name.old} is a hidden name. It stays hidden, and so is {name.new}")

@@ -40,6 +40,7 @@ from engine.notation.statements import (
 from engine.notation.text import HIDDEN_WORDS, fold, plain
 from engine.notation.timeline import Side, Stretch, is_edit, is_talk, merged, near, touches, without
 from engine.notation.times import spell_span, spell_stretch
+from engine.privacy.names import hides_words
 from engine.privacy.wishes import Wish, wish_in, wish_in_label, wish_in_name, wish_in_remark
 from engine.problems import Code, Problem
 from engine.wording import listed
@@ -398,7 +399,8 @@ class _Reader:
             if has_hidden and line.time and not touches(bleeped, *reach) and not touches(private, *reach):
                 yield audible_warning(line, reach)
             for bleep, stretch in (each for run in near(bleeped, *reach) for each in runs[run]):
-                under[bleep.number] += [(line, has_hidden)] if touches([reach], *stretch) else []
+                if touches([reach], *stretch):
+                    under[bleep.number].append((line, has_hidden))
         for bleep, stretch in bleeps:
             over = under[bleep.number]
             timed = [line for line, _ in over if line.time]
@@ -424,4 +426,4 @@ def keeps_back(record: Record, marks: Marks | None = None) -> bool:
     """Return whether a record asks for anything to be left out of a site. Give its `marks` if they are at hand."""
     marks = marks or marks_of(record)
     is_marked = marks.extent != "yes" or marks.doubt or marks.lines or any(marks.private)
-    return bool(is_marked) or any("[[" in line.text for line in record.lines)
+    return bool(is_marked) or hides_words(record.lines)

@@ -173,6 +173,16 @@ def hidden_in(text: str) -> list[str]:
     return [hidden[2:-2].strip() for hidden in HIDDEN_WORDS.findall(text) if plain_words(hidden)]
 
 
+def without_brackets(text: str) -> str:
+    """Return a text with its hidden words as plain as the rest, for use at home."""
+    return re.sub(r"\[\[|\]\]", "", text)
+
+
+def hides_words(lines: Iterable[s.Line]) -> bool:
+    """Return whether any of these lines has something in `[[brackets]]`."""
+    return any("[[" in line.text for line in lines)
+
+
 def has_gaps(text: str) -> bool:
     """Return whether a `Hider` has taken something out of this."""
     return HIDDEN in text or "[hidden " in text

@@ -13,6 +13,7 @@ from engine.notation.spelling import spell
 from engine.notation.statements import Detail, Field, Line, Note, Photo, Private, Speech, Story, TitleLine, Treatment
 from engine.notation.timeline import Side, Stretch, Timeline, is_edit, is_talk, merged, near, touches, without
 from engine.privacy.marks import Marks, Reason, is_of_the_game, marks_of
+from engine.privacy.names import hides_words
 from engine.problems import Code, Problem
 from engine.wording import counted
 
@@ -106,7 +107,7 @@ def _by_time(line: Line, timeline: Timeline, tape: Silences) -> Reason | None:
 def public_words(record: Record, marks: Marks) -> set[str] | None:
     """Return the spelling of each line of words that a record would publish. None if it keeps no words back."""
     withheld = withheld_lines(record, marks, own_silences(marks))
-    if not withheld and not any("[[" in line.text for line in record.lines):
+    if not withheld and not hides_words(record.lines):
         return None
     return {words for number, words in _words(record) if number not in withheld}
 
