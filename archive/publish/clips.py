@@ -15,7 +15,7 @@ from archive.audio.timeline import Edits
 from archive.audio.times import chosen_side
 from archive.errors import Advice, ArchiveError, Choice, cause_of, shown
 from archive.publish.plan import Plan, Planned, Tape, make_plan
-from archive.publish.redaction import clear, record_plan, redact_settings
+from archive.publish.redaction import public_archive, public_record, record_plan
 from archive.store.files import replacing, stem_for
 from archive.store.folder import record_stem
 from archive.store.session import Session
@@ -97,12 +97,11 @@ def _story_reel(entry: Planned, record: Record, story: Telling) -> Reel:
 
 def _tags(plan: Plan, entry: Planned, story: Telling) -> dict[str, str]:
     """Return what a music player shows. It is read from the redacted record, as a page is."""
-    planned = record_plan(plan, entry)
-    redacted = clear(planned._replace(photos=dict.fromkeys(planned.photos, "not needed"))).redacted
+    record = public_record(record_plan(plan, entry))
     lines = {part.number for part in story.parts}
-    for public in redacted.record.timeline.stories if redacted else ():
-        if redacted and any(part.number in lines for part in public.parts):
-            people, year = redact_settings(plan.archive.settings, plan.names).people, redacted.record.header.year
+    for public in record.timeline.stories if record else ():
+        if record and any(part.number in lines for part in public.parts):
+            people, year = public_archive(plan).settings.people, record.header.year
             tellers = dict.fromkeys(people.name_of(name, year) for name in public.items("Told by"))
             return {"title": public.title, "artist": ", ".join(tellers), "date": str(year or "")}
     return {}

@@ -10,7 +10,7 @@ from archive.audio.copies import discard_others, playable_copy
 from archive.audio.reels import Reel, excerpt_of
 from archive.errors import Advance, ArchiveError
 from archive.publish.plan import make_plan
-from archive.publish.redaction import clear, record_plan
+from archive.publish.redaction import public_record, record_plan
 from archive.store.folder import Archive
 from engine.notation.spelling import spell
 from engine.notation.statements import Note, Speech
@@ -33,19 +33,17 @@ def as_published(archive: Archive, record: Path, side: int, what: int | Stretch,
     reel = entry.story_reels().get(what) if isinstance(what, int) else excerpt and Reel((excerpt,), is_faded=False)
     if not reel:
         raise ArchiveError("none of that would be heard: it is all private or skipped, or is outside the stories")
-    planned = record_plan(plan, entry)
-    redacted = clear(planned._replace(photos=dict.fromkeys(planned.photos, "not needed"))).redacted
     words = []
-    if redacted:
-        timeline = redacted.record.timeline
+    if public := public_record(record_plan(plan, entry)):
+        timeline = public.timeline
         if isinstance(what, int):
             parts = (
                 part for story in timeline.stories if any(p.number == what for p in story.parts) for part in story.parts
             )
             lines = [line for part in parts for line in timeline.talk_in(part) if not timeline.is_skipped(line)]
         else:
-            starts = [*(each.line for each in entry.requests.sides), len(redacted.record.lines)]
-            own = redacted.record.lines[starts[side] : starts[side + 1]]
+            starts = [*(each.line for each in entry.requests.sides), len(public.lines)]
+            own = public.lines[starts[side] : starts[side + 1]]
             lines = [line for line in own if line.time and touches([what], *timeline.heard(line))]
         words = [spell(line.says) for line in lines if isinstance(line.says, Speech | Note)]
     copy = playable_copy(reel, archive.derived / "hearing", advance, in_one_file=True)

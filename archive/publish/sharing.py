@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -20,7 +19,7 @@ from archive.publish.build import PageJob, PageMaker, sound_of
 from archive.publish.clips import story_called
 from archive.publish.handouts import note_shared
 from archive.publish.plan import Plan, make_plan
-from archive.publish.redaction import RecordPlan, clear, read_as_planned, record_plan, redact_settings
+from archive.publish.redaction import RecordPlan, public_archive, public_record, read_as_planned, record_plan
 from archive.publish.withdrawal import is_locked
 from archive.store.files import locked, stem_for, write_whole
 from archive.store.folder import Archive
@@ -79,8 +78,8 @@ def _public_story(planned: RecordPlan, title: str | None) -> Telling:
     if title is None and len(record.timeline.stories) != 1:
         raise ArchiveError(Advice("a player is for one story; name it with ", Choice("story")))
     lines = {part.number for part in story_called(record, title or "").parts}
-    redacted = clear(planned._replace(photos=dict.fromkeys(planned.photos, "not needed"))).redacted
-    for story in redacted.record.timeline.stories if redacted else ():
+    public = public_record(planned)
+    for story in public.timeline.stories if public else ():
         if any(part.number in lines for part in story.parts):
             return story
     raise ArchiveError("that story is private, so it is not shared")
@@ -96,7 +95,7 @@ def _page_of(plan: Plan, planned: RecordPlan, story: Telling | None, progress: P
         name: sound_of(plan, reels[name], copies.get(name) or _unmade(reels[name]))
         for name in (*tapes, *planned.stories.values())
     }
-    public = replace(archive, settings=redact_settings(archive.settings, plan.names))
+    public = public_archive(plan)
     files, card, notices = PageMaker(public, stands_alone=True).make(PageJob.of("", planned, heard))
     if card is None:
         raise ArchiveError(f"nothing of {shown(planned.path)} can be published, so it is not shared")
