@@ -60,7 +60,7 @@ class Outcome(NamedTuple):
     failure: Failure | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would cost a call for each of its many fields.
 class HandResult:
     """One hand, checked and scored. Players are named, and `scores` has just those who sat in it."""
 
