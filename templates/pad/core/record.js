@@ -100,7 +100,9 @@ const padRecord = (() => {
     const header = [sheet.title && `Title: ${sheet.title}`, `Date: ${game.date}`, `Rules: ${rules.name}`, house && `House: ${house}`, `Players: ${namesAt(ledger[0].hand).join(", ")}`];
     return header.filter(Boolean).concat(ledger.flatMap((row, at) => {
       const { hand, asides, dealer, isReseated } = row;
-      if (hand === sheet.open && !asides.length) return [];
+      // A note after the last hand is no sign that another was dealt.
+      const isUnplayed = hand === sheet.open && asides.every(({ kind }) => kind === "note");
+      if (isUnplayed) return asides.flatMap((aside) => asideLines(game, aside));
       const isOutOfTurn = rules.hasCards && at > 0 && !isReseated && dealer !== row.due;
       const namesDealer = rules.hasCards ? at === 0 || isReseated || isOutOfTurn : hand.dealer !== null;
       const said = (/** @type {boolean} */ isAfter) => asides.filter(({ isAfterScore }) => isAfterScore === isAfter).flatMap((aside) => asideLines(game, aside));
