@@ -20,8 +20,9 @@ from archive.publish.passphrases import made_up_passphrase
 from archive.publish.plan import make_plan
 from archive.publish.preview import Preview, preview
 from archive.publish.withdrawal import is_locked
-from archive.shelf import errors_in, noting_sources, state_of_site
+from archive.shelf import errors_in, state_of_site
 from archive.store.folder import Archive
+from archive.store.freshness import noting_sources
 from archive.store.records import read_record
 from archive.store.requests import requests_of
 from archive.store.settings_edits import set_lock_title

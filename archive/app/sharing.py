@@ -17,7 +17,8 @@ from archive.errors import ArchiveError
 from archive.publish.locked_site import Invitations
 from archive.publish.sharing import share
 from archive.publish.site_folder import pack, zip_advice
-from archive.shelf import is_up_to_date, noting_sources, state_of_site
+from archive.shelf import state_of_site
+from archive.store.freshness import is_up_to_date, noting_sources
 
 routes = Blueprint("sharing", __name__, url_prefix="/publish")
 _READY = {"go": "/publish/ready"}

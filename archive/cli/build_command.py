@@ -15,6 +15,8 @@ from archive.publish.plan import make_plan
 from archive.publish.preview import Preview, preview
 from archive.publish.site_folder import pack, remove_old_zip, zip_advice
 from archive.publish.withdrawal import preview_folder
+from archive.store.folder import Archive
+from archive.store.freshness import noting_sources
 from archive.store.sites import is_built_site, is_locked_site
 from engine.notation.text import printable
 from engine.wording import counted, listed
@@ -68,8 +70,7 @@ def command(
     raise SystemExit(int(any(notice.severity == "error" for notice in built.notices)))
 
 
-def _built(folder: Path | None, output: Path, lock: bool | None) -> Built:
-    archive, only = chosen_for_building(folder)
+def _built(archive: Archive, only: Path | None, output: Path, lock: bool | None) -> Built:
     if lock is False or (lock is None and preview_folder(archive, output) == output):
         return build(archive, output, progress_bar, only, despite_lock=lock is False)
     from archive.cli.passphrase_prompts import VARIABLE, asked_keys  # An open site needs no cryptography.
@@ -85,7 +86,9 @@ def _built(folder: Path | None, output: Path, lock: bool | None) -> Built:
 
 def build_and_report(folder: Path | None, output: Path, lock: bool | None = None) -> Built:
     try:
-        built = _built(folder, output, lock)
+        archive, only = chosen_for_building(folder)
+        with noting_sources(archive, output):
+            built = _built(archive, only, output, lock)
     except BaseException:
         if is_built_site(output):
             warning = f"The folder {shown(output)} must not be uploaded or shared until a build has finished"
@@ -122,5 +125,5 @@ def _print(found: Preview) -> None:
             lines.append(item.file + (f": {item.detail}" if item.detail else ""))
             lines += (f"  - {what}: {why}" for file, what, why, _ in found.omissions if file == item.file)
         if found.hidden_names and not published:
-            lines.append(f"these names, wherever they are written: {listed(found.hidden_names)}")
+            lines.append(f"these names, except in photos and sound: {listed(found.hidden_names)}")
         click.echo("".join(f"  {printable(line)}\n" for line in lines or ["nothing"]))

@@ -25,6 +25,18 @@ def _put_back_an_older_copy(record):
     os.utime(record, (0, 0))
 
 
+def test_a_site_built_by_the_command_is_not_handed_out_once_a_record_is_deleted(app, home, write, rummy):
+    write("rummy.toml", ""), write("quokka.rummy", "Title: Quokka\n> A secret.\n"), rummy("build")
+    assert "go" in app.submit("/publish/zip")
+    (home / "quokka.rummy").unlink()
+    assert "latest changes" in app.submit("/publish/zip")["error"]
+
+
+def test_hiding_a_name_is_not_said_to_hide_it_in_a_photo(app, write):
+    write("rummy.toml", ""), write("quokka.rummy", "Players: Ann, [[Ray]]\n")
+    assert "A photo still shows a name" in app.read("/publish")
+
+
 @pytest.mark.parametrize("withdraw", [Path.unlink, _put_back_an_older_copy])
 def test_what_is_withdrawn_with_no_newer_file_is_not_handed_out(app, home, write, withdraw):
     write("rummy.toml", ""), write("quokka.rummy", "Title: Quokka\n> A secret.\n")

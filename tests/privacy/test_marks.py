@@ -178,7 +178,7 @@ def test_a_dry_run_says_what_is_withheld_and_why(write, rummy, cassette):
         "",
         "Would withhold:",
         "  two.rummy: it says Publish: no",
-        "  these names, wherever they are written: Ray",
+        "  these names, except in photos and sound: Ray",
         "",
     ]
 
