@@ -300,7 +300,7 @@ def _add_record(adding: _Adding) -> tuple[str, list[str]]:
     arrival = RecordImporter(adding.archive, games_folder(adding.archive.root), keep).bring(adding.files[0])
     if arrival.conflicts:
         raise ArchiveError(f"{news_of(arrival)} Nothing was changed. Reload this page to see how")
-    return link("/edit", file=adding.archive.name_of(arrival.path)), [news_of(arrival), *arrival.told]
+    return link("/edit", file=adding.archive.name_of(arrival.path), line=1), [news_of(arrival), *arrival.told]
 
 
 _READERS: dict[str, Callable[[Archive, list[Path], dict[str, str], Job], dict[str, Any]]] = {

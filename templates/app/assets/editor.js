@@ -169,7 +169,7 @@ function drawProblems(problems) {
     problem.message,
     problem.fixes.map((fix) => element("button", { type: "button", class: "repair", click: () => repair(fix) },
       fix.reason && `${fix.reason} `, fix.text ? [`Change line ${fix.line} to `, element("code", {}, fix.text)] : `Empty line ${fix.line}`)),
-    [...problem.details, problem.remedy].filter(Boolean).map((words) => element("p", {}, words)))));
+    [...problem.details, ...problem.remedy.split("\n")].filter(Boolean).map((words) => element("p", {}, words)))));
 }
 
 const drawGrid = scoreGrid(rewrite);
