@@ -7,11 +7,13 @@ MICROMAMBA = $(or $(shell command -v micromamba),$(error This needs micromamba o
 CONDA_CREATE = $(MICROMAMBA) create --quiet --yes --override-channels --channel conda-forge
 OLDEST := .pythons/3.11
 NEWEST := .pythons/3.15
+# Puts the compiled wheel ahead of the checkout.
+COMPILED := PYTHONSAFEPATH=1 PYTHONPATH=$(CURDIR)/.compiled
 DEBIAN := git wine wine64 firefox-esr webkit2gtk-driver gir1.2-webkit2-4.1 python3-gi xvfb pulseaudio pulseaudio-utils \
 	gstreamer1.0-libav gstreamer1.0-plugins-good gstreamer1.0-plugins-bad
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
-.PHONY: demo test test-platforms test-oldest test-newest lint bench pictures vendor
+.PHONY: demo test test-platforms test-oldest test-newest test-compiled lint bench bench-compiled pictures vendor
 
 demo: .venv/has-rummy
 	$(BIN)/rummy check recordings
@@ -35,6 +37,9 @@ test-newest: .venv/has-platforms | $(NEWEST)/bin/python
 	$(BIN)/uv pip install --quiet --python $(NEWEST) --upgrade --editable '.[test]'
 	$(NEWEST)/bin/python $(PYTEST) $(TESTS)
 
+test-compiled: .venv/has-test .compiled
+	$(COMPILED) $(BIN)/python $(PYTEST) --import-mode=append $(TESTS)
+
 lint: .venv/has-lint node_modules/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -44,6 +49,9 @@ lint: .venv/has-lint node_modules/has-lint
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+bench-compiled: .venv/has-bench .compiled
+	$(COMPILED) $(BIN)/python -m benchmarks $(ONLY)
 
 pictures: .venv/has-test
 	$(BIN)/python docs/take_pictures.py
@@ -61,6 +69,11 @@ vendor: node_modules/has-lint
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Rummy Archive needs Python 3.11 or later")'
 	$(PYTHON) -m venv .venv
+
+.compiled: hatch_build.py $(shell find archive engine templates -type f ! -name '*.nb?' ! -name '*.pyc') | $(BIN)/python
+	rm -rf $@ dist/*-cp3*.whl
+	HATCH_BUILD_HOOK_ENABLE_CUSTOM=1 $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
+	$(PIP) --no-deps --target $@ dist/*-cp3*.whl
 
 .pythons/%/bin/python:
 	$(CONDA_CREATE) --prefix $(CURDIR)/.pythons/$* python=$*

@@ -27,7 +27,8 @@ from archive.store.pictures import PICTURE_ENDINGS
 from archive.store.renaming import names_in
 from archive.store.requests import MEDIA_NAME, requests_of
 from archive.store.session import Session
-from engine.notation.record import MOST_BYTES, parse
+from engine.notation.parsing import parse
+from engine.notation.record import MOST_BYTES
 from engine.notation.spelling import spell
 from engine.notation.statements import Field, Players
 from engine.notation.timeline import Side

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from engine.checker.game import replay
 from engine.checker.results import Replay
-from engine.notation.record import Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record
 from engine.problems import Problem
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from archive.errors import ArchiveError
 from archive.store.notes import note_lines, one_line, speech_lines
 from archive.store.session import Edit, Insert, MarkPrivate, Replace, Retime, Session, edited
 from engine.notation.lines import LineReader
-from engine.notation.record import obstacles, parse
+from engine.notation.parsing import parse
+from engine.notation.record import obstacles
 from engine.notation.spelling import spell_line
 from engine.notation.statements import (
     BLEEP,

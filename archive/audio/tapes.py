@@ -15,7 +15,8 @@ from archive.errors import Advance, Advice, ArchiveError, Choice, ignore, shown
 from archive.store.folder import Archive, file_stamp
 from archive.store.media import MediaNotFound, brought_in, find_media, name_for
 from archive.store.session import Edit, Insert, MarkPrivate, Replace, Session, edited
-from engine.notation.record import Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record
 from engine.notation.spelling import spell
 from engine.notation.statements import (
     BLEEP,

@@ -20,7 +20,8 @@ from archive.store.media import MediaNotFound, find_media, loose_file_name
 from archive.store.requests import requests_of
 from archive.store.session import Edit, Insert, MarkPrivate, Replace, Retime, Session, edited
 from engine.notation.lines import with_time
-from engine.notation.record import Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record
 from engine.notation.statements import Detail, HandStart, Span, Story
 from engine.notation.timeline import Side, Stretch, is_talk, without
 from engine.notation.times import spell_time

@@ -21,7 +21,8 @@ from archive.store.folder import record_stem
 from archive.store.session import Edit, Insert, MarkPrivate, Replace, Retime, Session, edited
 from engine.notation.keys import name_fault, privacy_word_like
 from engine.notation.lines import LineReader
-from engine.notation.record import LONGEST_LINE, Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import LONGEST_LINE, Record
 from engine.notation.spelling import spell, spell_line
 from engine.notation.statements import BLEEP, SKIP, Line, Note, Private, Span, Speech, Statement, Story, Unreadable
 from engine.notation.text import HIDDEN_WORDS, fold, without_remark

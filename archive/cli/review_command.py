@@ -7,7 +7,7 @@ import click
 
 from archive.catalogue.reviews import Scope, review_game
 from archive.cli.common import FILE, json_option, print_json, print_table, progress_bar, tell
-from archive.cli.reports import headline
+from archive.cli.reports import error_headlines
 from archive.errors import ArchiveError
 from archive.recorder.seats import name_among
 from archive.store.folder import Archive
@@ -50,9 +50,7 @@ def command(
         raise click.BadParameter("it has to be a number", param_hint="--effort")
     archive = Archive.around(file)
     game = archive.replay(read_record(file))
-    for problem in game.problems:
-        if problem.severity == "error":
-            tell(headline(str(file), problem))
+    tell(error_headlines(file, game))
     for number in hands:
         if all(hand.number != number for hand in game.hands):
             raise ArchiveError(f"there is no hand {number}: {hands_in(game.record)}")

@@ -21,7 +21,8 @@ from archive.store.records import read_record
 from archive.store.requests import fault_of
 from archive.store.settings import Settings
 from engine.notation.lines import layout_of
-from engine.notation.record import Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record
 from engine.notation.spelling import spell_line
 from engine.notation.statements import (
     BLEEP,

@@ -21,7 +21,8 @@ from archive.store.people import slip_for
 from archive.store.records import RecordFile, read_record
 from archive.store.session import Insert, Session, edited
 from engine.checker.results import Replay
-from engine.notation.record import Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record
 from engine.notation.spelling import spell
 from engine.notation.statements import Field, Players
 from engine.notation.text import fold, partners_in

@@ -16,7 +16,8 @@ from typing import Literal, NamedTuple
 from archive.store.caches import digest_of_text
 from archive.store.session import Edit, Insert, Replace
 from engine.notation import statements as s
-from engine.notation.record import Record, belongs_to_a_hand, with_names
+from engine.notation.parsing import with_names
+from engine.notation.record import Record, belongs_to_a_hand
 from engine.notation.spelling import spell, spell_line
 from engine.notation.text import plain
 from engine.notation.timeline import is_talk

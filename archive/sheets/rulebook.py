@@ -14,7 +14,7 @@ from archive.sheets.games import SheetHand, first_fact
 from archive.sheets.headings import Role, is_rummy
 from archive.store.settings import Settings
 from engine.checker.game import rules_of
-from engine.notation.record import parse
+from engine.notation.parsing import parse
 from engine.notation.text import fold, printable
 from engine.privacy.names import plain_words
 from engine.rules import BUILT_IN, Rules, RulesError, rules_named

@@ -20,7 +20,8 @@ from archive.store.settings import SETTINGS_NAME, Settings, read_settings
 from archive.store.sites import is_built_site, is_download, refuse_inside_site
 from engine.checker.game import replay
 from engine.checker.results import Replay
-from engine.notation.record import Record, with_names
+from engine.notation.parsing import with_names
+from engine.notation.record import Record
 from engine.privacy.wishes import wish_in_name
 from engine.problems import Code, Problem
 

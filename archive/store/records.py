@@ -13,7 +13,8 @@ from pathlib import Path
 from archive.errors import ArchiveError, shown
 from archive.store.files import TextFile, UnreadableFile, locked, read_bytes, read_text, write_whole
 from archive.store.sites import refuse_inside_site
-from engine.notation.record import MOST_BYTES, Record, parse, refused
+from engine.notation.parsing import parse
+from engine.notation.record import MOST_BYTES, Record, refused
 from engine.notation.text import LINE_END
 from engine.problems import Code, Problem
 

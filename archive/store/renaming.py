@@ -20,7 +20,8 @@ from archive.store.settings import SETTINGS_NAME
 from archive.store.settings_edits import SettingsEdit
 from engine.notation.keys import name_fault
 from engine.notation.lines import layout_of
-from engine.notation.record import Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record
 from engine.notation.spelling import spell_line
 from engine.notation.statements import Detail, Line, Misread, Speech, Statement, Turn, Unreadable, renamed
 from engine.notation.text import fold, partners_in, plain, printable, tidy_name

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from archive.store.files import UnreadableFile, read_bytes, read_text
 from archive.store.records import read_record
 from engine.notation.keys import FIELD_KEYS
-from engine.notation.record import MOST_BYTES, Record, parse
+from engine.notation.parsing import parse
+from engine.notation.record import MOST_BYTES, Record
 from engine.notation.spelling import spell
 from engine.notation.statements import BLEEP, Field, HandStart, Photo, Players, Private, Story, Treatment, Unreadable
 from engine.notation.text import LINE_END, plain

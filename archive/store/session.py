@@ -18,7 +18,8 @@ from archive.store.folder import Archive
 from archive.store.records import RecordFile, differences
 from engine.checker.results import Replay
 from engine.notation.lines import with_mark, with_time
-from engine.notation.record import Record, obstacles, parse
+from engine.notation.parsing import parse
+from engine.notation.record import Record, obstacles
 from engine.notation.statements import Span
 from engine.notation.text import LINE_END, printable
 from engine.problems import Code, Problem

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from engine import parse, replay
-from engine.notation import record as record_module
+from engine.notation import parsing
 from engine.players.simulation import simulate
 from engine.problems import Dispute, Ways
 from engine.rules import BUILT_IN
@@ -18,7 +18,7 @@ def test_the_header_is_typed():
 
 
 def test_blank_lines_count_toward_the_limit_on_lines(monkeypatch):
-    monkeypatch.setattr(record_module, "MOST_LINES", 5)
+    monkeypatch.setattr(parsing, "MOST_LINES", 5)
     assert not parse("Players: A, B" + "\r\n" * 5).problems
     assert [problem.code for problem in parse("Players: A, B" + "\r\n" * 6).problems] == ["too-large"]
 
