@@ -118,7 +118,7 @@ def test_a_tally_for_partners_with_everything_that_can_happen(phone, rummy, home
 
 def test_a_note_after_the_last_hand_starts_no_other(phone, home, rummy, tmp_path_factory):
     phone.start(), phone.tap("Mom"), phone.figures(*"5555"), phone.tap("Menu", "Add a note")
-    phone.page.get_by_label("What happened?").fill("Time for bed"), phone.tap("Add the note")
+    phone.page.get_by_label("What happened?").fill("Time for bed"), phone.tap("Add the note", "Menu")
     rummy("import", phone.send(tmp_path_factory.mktemp("downloads")))
     (hand,) = tonight(home).hands
     assert "> Time for bed" in [line.text for line in hand.written.lines]
