@@ -65,6 +65,7 @@ class _Played:
 
     @property
     def is_decided(self) -> bool:
+        """Tested in place, these fields would be narrowed to None, and mypyc would hold them to that later."""
         return bool(self.failure or self.outcome)
 
     def add(self, play: Play) -> None:
