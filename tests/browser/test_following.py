@@ -158,6 +158,18 @@ def test_a_long_game_carries_on_across_its_pages(page, visit, monkeypatch):
     expect(page.get_by_role("button", name="Pause the tape")).to_be_visible()
 
 
+def test_a_page_turns_for_good_where_its_hand_starts_within_a_second(page, visit, monkeypatch):
+    monkeypatch.setattr(game_pages, "_MOST_BYTES_OF_HANDS", 100)
+    page.add_init_script("Storage.prototype.setItem = () => {}")  # As in Firefox, among the pages of a folder.
+    hands = "@0:03 Hand 1\nScore: 10, 20\n@0:06.3 Hand 2\nScore: 10, 20\n"
+    visit("games/game.html#at5", game=HEADER + hands)
+    pages = []
+    page.on("load", lambda: pages.append(page.url))
+    play(page)
+    expect(page.locator(".clock")).to_contain_text("0:08 /", timeout=15_000)
+    assert len(pages) == 1 and "game.2.html" in pages[0]
+
+
 def test_speed_and_jumps_and_a_locked_phones_buttons(page, visit):
     page.add_init_script("window.actions = {}; MediaSession.prototype.setActionHandler = (a, f) => { actions[a] = f; }")
     visit("games/game.html", game=f"Title: Christmas\n{GAME}")

@@ -112,10 +112,13 @@
     set({ ...now, line: cue?.line ?? null, hand: cue || !firstLine ? hand : handOf(firstLine), frame });
   }
 
-  function timeAnchor() {
+  function timeAnchor(seconds = Math.floor(where.time)) {
     const number = where.tape ? tapes.indexOf(where.tape) : 0;
-    return `at${Math.floor(where.time)}${number ? `-${number + 1}` : ""}`;
+    return `at${seconds}${number ? `-${number + 1}` : ""}`;
   }
+
+  // Rounded down, the time could be before that page's first hand, and the page would turn back.
+  const awayAddress = () => `${rummy.root}${where.away}#${timeAnchor(Math.ceil(where.time * 10) / 10)}`;
 
   function anchor() {
     const { line, hand, frame, time, cause, away } = where;
@@ -142,7 +145,7 @@
     clearTimeout(addressTimer);
     addressTimer = 0;
     const name = location.hash.slice(1);
-    const [, seconds, number = "1", goesOn] = /^at(\d+)(?:-(\d+))?(-on)?$/.exec(name) ?? [];
+    const [, seconds, number = "1", goesOn] = /^at(\d+(?:\.\d)?)(?:-(\d+))?(-on)?$/.exec(name) ?? [];
     const [, hand, move] = /^h(\d+)(?:-m(\d+))?/.exec(name) ?? [];
     const section = hand ? document.getElementById(`h${hand}`) : null;
     const line = (move ? section?.querySelector(`span[data-f="${move}"]`)?.closest("li") : document.getElementById(name)) ?? section;
@@ -157,14 +160,14 @@
 
   // The address says that the tape is playing, since in Firefox the pages of a folder share no storage.
   function turnPage() {
-    if (where.away) location.replace(`${rummy.root}${where.away}#${timeAnchor()}${where.playing ? "-on" : ""}`);
+    if (where.away) location.replace(awayAddress() + (where.playing ? "-on" : ""));
   }
 
   function copyButton() {
     const button = rummy.element("button", { "aria-live": "polite", click: copy }, "Copy link");
     async function copy() {
       writeAddress();
-      const here = where.away ? new URL(`${rummy.root}${where.away}#${timeAnchor()}`, location.href).href : location.href;
+      const here = where.away ? new URL(awayAddress(), location.href).href : location.href;
       const link = window.linkForOthers?.(here) ?? here;
       try {
         await navigator.clipboard.writeText(link);
