@@ -37,7 +37,7 @@ def foremost(game: GameSummary) -> list[str]:
     return sorted(game.players, key=standing, reverse=True)[:_FOREMOST]
 
 
-def score_sheets(game: Replay) -> list[ScoreSheet]:
+def score_sheets(game: Replay, most_columns: int = LARGEST_TABLE) -> list[ScoreSheet]:
     """Return a game's one sheet; or for a crowd, a new sheet whenever the last has run out of columns."""
     if not is_crowd(game.record.players) or not game.hands:
         return [ScoreSheet(game.hands, game.record.players)]
@@ -45,7 +45,8 @@ def score_sheets(game: Replay) -> list[ScoreSheet]:
     for hand in game.hands:
         named = dict.fromkeys([*hand.scores, *hand.adjustments, *hand.right_totals])
         hands, players = sheets[-1]
-        if is_crowd(columns := dict.fromkeys(players) | named) and hands:
+        columns = dict.fromkeys(players) | named
+        if len(columns) > max(most_columns, len(players)) and hands:
             sheets.append(ScoreSheet([hand], tuple(named)))
         else:
             hands.append(hand)

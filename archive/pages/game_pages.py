@@ -42,6 +42,7 @@ _MOST_BYTES_OF_HANDS = 130_000
 _MOST_HANDS_ON_A_PAGE = 100
 _HOLIDAYS = {"christmas|xmas|-12-2[456]$": "Christmas Xmas December", "thanksgiving": "November"}
 _MOST_CHART_POINTS = 200
+_MOST_COLUMNS_OF_A_CROWD = 8  # With more, a phone would show row after row of empty cells.
 
 
 @dataclass(slots=True)
@@ -78,7 +79,7 @@ class HandView:
 
     @property
     def disputed(self) -> dict[str, str]:
-        """What the paper has for each player whose figure is an error."""
+        """What is written for each player whose figure is an error."""
         lines = {line.number: line.says for line in self.result.written.lines}
         return {
             dispute.player: f"{says.key.lower()} {figure(dispute.written)}"
@@ -140,7 +141,8 @@ class _GamePages:
             "story_addresses": {line: story.address for story in self.stories for line in story.lines},
         }
         self.hand_labels = {hand.number: hand.written.label for hand in self.game.hands}
-        self.columns = [sheet.players for sheet in score_sheets(self.game) for _ in sheet.hands]  # for each hand
+        sheets = score_sheets(self.game, _MOST_COLUMNS_OF_A_CROWD)
+        self.columns = [sheet.players for sheet in sheets for _ in sheet.hands]  # for each hand
         self.charted = foremost(self.as_written)
         self.pages = self._paginate()
         self.places = {entry.line: _Place(self.address, entry.anchor) for entry in self.opening}
@@ -387,7 +389,7 @@ def _tape(sound: Sound, marks: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _extremes(remarks: tuple[Moment, ...]) -> Iterator[Moment]:
-    """Those that could be in the record book, and each player's best."""
+    """Those that could be among the family's bests, and each player's best."""
     for kind, pick in (("float", max), ("haul", max), ("deep-take", min)):
         if of_kind := [remark for remark in remarks if remark.kind == kind and remark.size]:
             most = pick(remark.size for remark in of_kind)

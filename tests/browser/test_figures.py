@@ -1,11 +1,13 @@
 """The site states only what is true, and `rummy stats` agrees with it."""
 
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE
+from tests.archive.test_growth import passing_through
+from tests.browser.conftest import PHONE, eventually
 
 DORA = "Rules: dirty-dora\nPlayers: Mom, Dad\n"
 HILLBILLY = "Rules: hillbilly\nPlayers: Mom, Dad\n"
@@ -110,7 +112,7 @@ def test_an_error_is_told_at_the_top_and_a_wrong_total_is_marked_on_a_phone(page
     page.set_viewport_size(PHONE)
     visit("games/game.html", game=sheet(*["100, 50"] * 30) + "Total: 3000, 1505\n")
     expect(page.get_by_text("This record has an error in hand 30")).to_be_in_viewport()
-    expect(page.locator(".sheet tbody tr").last.get_by_text("the paper has total 1,505")).to_be_visible()
+    expect(page.locator(".sheet tbody tr").last.get_by_text("written as total 1,505")).to_be_visible()
     page.get_by_role("link", name="See the line").click()
     expect(page.locator("li.now")).to_contain_text("1505")
     expect(page.locator("li.now")).to_be_in_viewport()
@@ -138,3 +140,34 @@ def test_the_analyser_names_cards_as_the_turns_do(page, root):
     remarks = page.locator(".remark").evaluate_all("(all) => all.map((remark) => remark.innerHTML)")
     assert any('<i class="r">' in remark for remark in remarks)
     assert not any("JK" in remark or "meld" in remark for remark in remarks)
+
+
+@pytest.mark.parametrize("players", [2, 4, 6])
+def test_a_sheet_fits_or_says_that_it_goes_on(page, visit, players):
+    names = ["Grandma Wilhelmina", "Bartholomew", "Mary-Elizabeth", "Christopher", "Josephine", "Maximilian"][:players]
+    header = f"Rules: hillbilly\nPlayers: {', '.join(names)}\n"
+    visit("games/game.html", game=sheet(", ".join(["105"] * players), header=header) + "Dealer: Bartholomew\n")
+    hint = "getComputedStyle(document.querySelector('.pad'), '::before').content"
+    expect(page.get_by_role("columnheader", name="Checked")).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate(hint) == "none"
+    page.set_viewport_size(PHONE)
+    eventually(page, lambda: "Slide sideways" in page.evaluate(hint))
+
+
+def test_a_crowd_has_sheets_that_a_laptop_shows_whole(page, visit):
+    visit("games/game.html", game=passing_through(30))
+    expect(page.locator(".pad")).to_have_count(5)
+    expect(page.locator(".pad.is-wide")).to_have_count(0)
+
+
+def test_a_game_from_the_score_pad_is_not_said_to_be_from_a_paper(page, visit):
+    visit("games/game.html", game=(Path(__file__).parents[1] / "version_2/pad-game.txt").read_text("utf-8"))
+    expect(page.locator(".how")).to_have_text(["as written", "counted"])
+
+
+def test_best_scores_are_not_called_records(page, visit):
+    visit("index.html", game=sheet("300, 100"))
+    expect(page.locator("body")).not_to_contain_text("record", ignore_case=True)
+    page.get_by_role("link", name="Bests", exact=True).click()
+    expect(page.locator("body")).not_to_contain_text("record", ignore_case=True)
+    assert page.url.endswith("/records.html")

@@ -66,3 +66,14 @@ def test_back_returns_to_the_same_move(page, root):
     page.go_back()
     expect(board).to_have_attribute("data-frame", "9")
     expect(board.locator(".said")).to_be_in_viewport()
+
+
+def test_copy_link_lies_over_no_words_on_a_phone(page, visit):
+    page.set_viewport_size(PHONE)
+    visit("games/game.html", game=HEADER + "> A note.\n" * 40)
+    expect(page.get_by_role("button", name="Copy link")).to_be_attached()
+    expect(page.get_by_role("button", name="Copy link")).not_to_be_in_viewport()
+    visit("games/game.html#h1-n30")
+    expect(page.get_by_role("button", name="Copy link")).to_be_in_viewport()
+    bar, line = page.locator(".dock").bounding_box(), page.locator("li.now").bounding_box()
+    assert bar["width"] == PHONE["width"] and line["y"] + line["height"] <= bar["y"]

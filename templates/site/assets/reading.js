@@ -16,7 +16,7 @@
     for (const line of lines) line?.classList.add(name);
   }
 
-  const sightHeight = () => innerHeight - (document.querySelector(".player")?.clientHeight ?? 0);
+  const sightHeight = () => innerHeight - (document.querySelector(".player, .dock")?.clientHeight ?? 0);
 
   /** Puts something at a height in the window, unless it is between `highest` and `lowest` already.
    * @param {Element} target @param {number} at @param {number} highest @param {number} lowest */
@@ -102,6 +102,8 @@
   });
 
   if (!place.tapes.length && document.querySelector(".entries")) {
-    document.querySelector("main")?.append(rummy.element("div", { class: "dock" }, place.copyButton()));
+    const dock = rummy.element("aside", { class: "dock", "aria-label": "This place" }, place.copyButton());
+    document.querySelector("main")?.after(dock);
+    place.watch(({ line, hand }) => dock.classList.toggle("has-place", Boolean(line ?? hand)));
   }
 })();

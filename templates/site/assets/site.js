@@ -55,7 +55,16 @@ const rummy = (() => {
 
   const icon = (path) => element("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, element("path", { d: path }));
 
+  /** A phone shows no scroll bar, so a table that goes on to the right has to say so. */
+  function markWideTables() {
+    const boxes = [...document.querySelectorAll(".scroll[role=region]")];
+    const areWide = boxes.map((box) => box.scrollWidth > box.clientWidth + 1);
+    boxes.forEach((box, at) => box.classList.toggle("is-wide", areWide[at]));
+  }
+
+  addEventListener("resize", markWideTables);
   addEventListener("DOMContentLoaded", () => {
+    markWideTables();
     for (const button of document.querySelectorAll("[data-print]")) button.onclick = () => print();
   });
 
