@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from archive.publish.withdrawal import names_no_longer_hidden
 from engine.notation.statements import Line
 from engine.notation.timeline import Stretch, merged
 from engine.notation.times import spell_stretch
-from engine.privacy.marks import is_of_the_game
+from engine.privacy.marks import Reason, is_of_the_game
 from engine.wording import counted, listed
 
 _LONGEST_QUOTE = 60
@@ -24,6 +24,7 @@ class Item(NamedTuple):
     published: bool
     detail: str
     line: int = 0  # that it is withheld for, if there is one
+    withheld: Sequence[tuple[Line, Reason]] = ()  # the lines that are left out, if it is a record that is published
 
 
 class Omission(NamedTuple):
@@ -51,7 +52,7 @@ def preview(plan: Plan) -> Preview:
             continue
         cleared = clear(record_plan(plan, entry))
         notices += cleared.notices
-        items.append(Item(file, cleared.redacted is not None, _contents(cleared)))
+        items.append(Item(file, cleared.redacted is not None, _contents(cleared), withheld=cleared.withheld))
         for reason, run in groupby(cleared.withheld, key=lambda withheld: withheld[1]):
             lines = [line for line, _ in run]
             omissions.append(Omission(file, _lines(lines), reason.value, lines[0].number))
