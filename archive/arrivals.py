@@ -79,7 +79,7 @@ def new_record(
         raise ArchiveError("give it a title, a date or its players")
     folder = games_folder(archive.root)
     fallback = first_file.stem if first_file else "game"
-    session = Session(archive, folder / name_for_record(parse("\n".join(lines)), fallback, _names_in(folder)))
+    session = Session(archive, folder / name_for_record(parse("\n".join(lines)).header, fallback, _names_in(folder)))
     if lines:
         session.check(lines)
     return session, lines

@@ -190,7 +190,7 @@ class RecordImporter:
     def _start(self, file: Path, sent: Record, sending: Sending, taken: set[str], *, is_in_place: bool) -> Arrival:
         why = next(self._reasons_to_withhold(file, sending), "")
         own = [line.text for line in sent.lines] if has_come_home(sent) else as_first_kept(sent)
-        path = file if is_in_place else self.into / name_for_record(sent, "game", taken)
+        path = file if is_in_place else self.into / name_for_record(sent.header, "game", taken)
         session, lines = Session(self.archive, path), [f"Publish: no  # {why}"] * bool(why) + own
         if not self.dry_run:
             session.commit(lines)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from archive.catalogue.summaries import GameSummary, summarise
 from archive.cli.common import (
     NEW_FOLDER,
     Paths,
@@ -31,7 +32,6 @@ from archive.sheets.imports import Importer, SheetImport
 from archive.sheets.sources import sheets_among
 from archive.store.files import UnreadableFile
 from archive.store.folder import Archive
-from engine.checker.results import Replay
 from engine.notation.keys import READERS
 from engine.notation.statements import Misread, Players
 from engine.notation.text import printable
@@ -175,7 +175,7 @@ def command(
 
 
 class _ImportedGame(NamedTuple):
-    game: Replay
+    game: GameSummary
     place: str  # in its sheet
     path: Path
     state: str
@@ -190,7 +190,7 @@ class _FileOutcome(NamedTuple):
     @property
     def games(self) -> list[_ImportedGame]:
         if self.arrival:
-            return [_ImportedGame(self.arrival.game, "", self.arrival.path, self.arrival.state)]
+            return [_ImportedGame(summarise("", self.arrival.game), "", self.arrival.path, self.arrival.state)]
         return [_ImportedGame(each.draft.game, each.draft.place, each.path, each.state) for each in self.done.games]
 
 
@@ -284,9 +284,9 @@ def _game_json(sheet: Path, placed: _ImportedGame) -> dict[str, object]:
         "file": str(placed.path),
         "sheet": str(sheet),
         "state": placed.state,
-        "date": game.record.date.text if game.record.date else "",
+        "date": game.date,
         "totals": game.totals,
-        "winners": list(game.winners),
+        "winners": game.winners,
         "hands": [hand.scores for hand in game.hands],
     }
 
@@ -331,6 +331,5 @@ def _print(outcomes: list[_FileOutcome], warnings: list[str], dry_run: bool) -> 
 def _row(placed: _ImportedGame, sheet: Path | None) -> tuple[str, ...]:
     game = placed.game
     totals = ", ".join(f"{name} {figure(total)}" for name, total in game.totals.items())
-    date = game.record.date.text if game.record.date else ""
     place = ", ".join(filter(None, (shown(sheet) if sheet else "", placed.place)))
-    return place, date, f"{len(game.hands):,}", totals, listed(game.winners), shown(placed.path), placed.state
+    return place, game.date, f"{len(game.hands):,}", totals, listed(game.winners), shown(placed.path), placed.state

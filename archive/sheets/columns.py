@@ -282,12 +282,10 @@ class _Finder:
         if len(others) >= 2 and len(figures) >= 3:
             if _counts_up(cells) or (len(set(figures)) == 1 and figures[0]):
                 return f"the figures under {name} only count up or repeat"
-            sums = [
-                sum(whole_number(row.at(column)) or 0 for column in others)
+            if any(figures) and all(
+                whole_number(row.at(at)) in (None, sum(whole_number(row.at(column)) or 0 for column in others))
                 for row in self.rows
-                if is_figure(row.at(at))
-            ]
-            if sums == figures and any(figures):
+            ):
                 return f"the figures under {name} are the sums of the others"
         return ""
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from archive.catalogue.summaries import GameSummary, summarise
 from archive.sheets.cells import whole_number
 from archive.sheets.choices import SheetError
 from archive.sheets.games import Figures, SheetHand, first_fact, player_meant, totals_after
@@ -21,6 +23,7 @@ from engine import parse, replay
 from engine.checker.results import Replay
 from engine.notation import statements as s
 from engine.notation.keys import NOBODY, READERS
+from engine.notation.record import Header
 from engine.notation.spelling import spell, spell_line
 from engine.notation.text import HIDDEN_WORDS
 from engine.privacy.marks import keeps_back, marks_of
@@ -33,30 +36,28 @@ from engine.table.scoring import leaders, winners_after_hand
 _MAY_STAND = ("Dealer:", "Wild:", "Out:", "Score:", "Total:", "Winner:")
 _OF_A_HAND = (Role.DEALER, Role.WILD, Role.OUT, Role.HAND_WINNER)
 _NO_TARGET = "House: target = none"
+_RUNS_ON = f"Games that run past the target, and so get '{_NO_TARGET}'"
+_WON_EARLY = "Games that stop short of their end, and whose winner is kept with (sic)"
+_NOBODY_OUT = "Games with no winner yet, since only going out wins and the sheet does not say who did"
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A record that has not been saved."""
+    """A record that has not been saved. Its replay is not kept, since those of a large sheet would fill the memory."""
 
     place: str  # of its first hand in the sheet
     lines: list[str]
-    game: Replay
+    header: Header
+    game: GameSummary
     doubts: list[str]  # what is odd about it, by the sheet's rows
+    kinds: list[str]  # what is odd about it, and may be so of many
     keeps_back: bool
 
 
 def drafts_of(games: list[list[SheetHand]], source: str, rulebook: Rulebook, told: list[str]) -> list[Draft]:
     drafts = [_draft(game, source, rulebook.of(game, told), rulebook.settings) for game in games]
-    played = [draft.game for draft in drafts]
-    counts = {
-        f"Games that run past the target, and so get '{_NO_TARGET}'": sum(_NO_TARGET in d.lines for d in drafts),
-        "Games that stop short of their end, and whose winner is kept with (sic)": sum(map(_is_won_early, played)),
-        "Games with no winner yet, since only going out wins and the sheet does not say who did": sum(
-            map(_lacks_who_went_out, played)
-        ),
-    }
-    told += [f"{kind}: {count:,}" for kind, count in counts.items() if count]
+    counts = Counter(kind for draft in drafts for kind in draft.kinds)
+    told += [f"{kind}: {counts[kind]:,}" for kind in (_RUNS_ON, _WON_EARLY, _NOBODY_OUT) if counts[kind]]
     return drafts
 
 
@@ -120,7 +121,9 @@ def _draft(game: list[SheetHand], source: str, played_by: GameRules, settings: S
     if marks.extent == "no":
         doubts.append(f"the game at {game[0].place} gets 'Publish: no', so it is kept off the site")
     doubts += (f"the game at {game[0].place}: {warning.message}; rummy check says more" for warning in marks.warnings)
-    return Draft(game[0].place, lines, played, doubts, keeps_back(played.record, marks))
+    is_so = {_RUNS_ON: _NO_TARGET in lines, _WON_EARLY: _is_won_early(played), _NOBODY_OUT: _lacks_who_went_out(played)}
+    kinds, record = [kind for kind in is_so if is_so[kind]], played.record
+    return Draft(game[0].place, lines, record.header, summarise("", played), doubts, kinds, keeps_back(record, marks))
 
 
 def _plainly_runs_on(game: list[SheetHand], rules: Rules) -> bool:

@@ -24,7 +24,6 @@ from archive.sheets.sources import grids_in
 from archive.store.files import locked
 from archive.store.folder import Archive, file_stamp, name_for_record, records_in
 from archive.store.records import RecordFile, read_record
-from engine.checker.results import Replay
 from engine.notation.text import fold, printable
 from engine.privacy.marks import keeps_back
 from engine.rules import Rules
@@ -173,18 +172,17 @@ class Importer:
                 # The mark that an import leaves outlasts any corrections made to the record since.
                 remarks = (line.remark.removeprefix(_MARK) for line in record.lines if line.remark.startswith(_MARK))
                 marks = {remark.split()[0] for remark in remarks}
-                known = self._as_known(path, self.archive.replay(record), marks, keeps_back=keeps_back(record))
+                game = summarise(shown(path), self.archive.replay(record))
+                known = self._as_known(path, game, record.source, marks, keeps_back=keeps_back(record))
                 self._known[path.absolute()] = known._replace(stamp=stamp)
         return [*(self._known[path.absolute()] for path in paths), *self._unwritten]
 
-    def _as_known(self, path: Path, played: Replay, marks: set[str], *, keeps_back: bool) -> _Known:
-        game = summarise(shown(path), played)
+    def _as_known(self, path: Path, game: GameSummary, source: str, marks: set[str], *, keeps_back: bool) -> _Known:
         scores = _scores(game, self.archive)
-        marks = marks | {_mark(game.sort_date, scores)}
-        return _Known(path, game, played.record.source, scores, marks, keeps_back)
+        return _Known(path, game, source, scores, marks | {_mark(game.sort_date, scores)}, keeps_back)
 
     def _placed(self, drafts: list[Draft], holdings: _Holdings, is_dated_by_name: bool) -> Iterator[Placed]:
-        news = [self._as_known(Path(), draft.game, set(), keeps_back=draft.keeps_back) for draft in drafts]
+        news = [self._as_known(Path(), new.game, new.header.source, set(), keeps_back=new.keeps_back) for new in drafts]
         # A copy of a file may have any name, so the mark leaves out a date that only the name gave.
         marks = [_mark("" if is_dated_by_name else new.game.sort_date, new.scores) for new in news]
         matched: set[Path] = set()
@@ -206,8 +204,7 @@ class Importer:
                     why = f"since {shown(overlapped.path)} keeps some of it private"
                     doubts = [*draft.doubts, f"the game at {draft.place} gets 'Publish: no', {why}"]
                     draft = replace(draft, lines=["Publish: no", *draft.lines], doubts=doubts, keeps_back=True)
-                record = draft.game.record
-                path = self.into / name_for_record(record, Path(record.source).stem, holdings.taken)
+                path = self.into / name_for_record(draft.header, Path(new.source).stem, holdings.taken)
                 game = replace(new.game, file=shown(path))
                 own = new._replace(path=path, game=game, marks={mark, *new.marks}, keeps_back=draft.keeps_back)
                 yield Placed(draft, path, "new", mark, own)

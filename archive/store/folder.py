@@ -21,7 +21,7 @@ from archive.store.sites import is_built_site, is_download, refuse_inside_site
 from engine.checker.game import replay
 from engine.checker.results import Replay
 from engine.notation.parsing import with_names
-from engine.notation.record import Record
+from engine.notation.record import Header, Record
 from engine.privacy.wishes import wish_in_name
 from engine.problems import Code, Problem
 
@@ -259,11 +259,11 @@ def record_stem(name: str) -> str:
     return next((name[: -len(ending)] for ending in RECORD_ENDINGS if name.lower().endswith(ending)), name)
 
 
-def name_for_record(record: Record, fallback: str, taken: set[str]) -> str:
+def name_for_record(header: Header, fallback: str, taken: set[str]) -> str:
     """Return a file's name from a record's date and title, and add it to those that are `taken`."""
-    date = record.date.sort_key if record.date else ""
+    date = header.date.sort_key if header.date else ""
     # A title may have hidden words, which a file's name would give away.
-    title = "" if "[[" in record.title else record.title
+    title = "" if "[[" in header.title else header.title
     words = re.findall(r"[^\W_]+", bare_name(title or ("" if date else fallback)))
     stem = stem_for(" ".join([date, *(word for word in words if word != date)]), "game")
     taken.add(name := first_free(stem, ".rummy", lambda name: name not in taken))

@@ -94,7 +94,7 @@ def _check_sheet(text, folder):
         return
     for game in games:
         kept = archive.replay(read_record(game.path))
-        assert kept.valid and (kept.totals, kept.winners) == (game.draft.game.totals, game.draft.game.winners)
+        assert kept.valid and (kept.totals, [*kept.winners]) == (game.draft.game.totals, game.draft.game.winners)
     assert [game.state for game in imported()] == ["already there"] * len(games)
 
 
