@@ -12,13 +12,14 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from mypyc.build import mypycify
 from setuptools import setup
 
-# Where nearly all of the time goes when a legal record is checked. The classes that `engine` exports are left
-# out, since a compiled class has no docstring and cannot be inherited from.
+# Where nearly all of the time goes when a legal record is checked. A module that defines what `engine` exports is
+# left out, since what is compiled has no docstring, and a compiled class cannot be inherited from. So is the solver,
+# which counts on lazy generator expressions, where mypyc makes lists.
 _COMPILED = {
     "engine": "cards",
     "engine/table": "deal holding moves pack play points position scoring spreads whereabouts",
-    "engine/notation": "actions keys lines parsing statements text",
-    "engine/checker": "deal ending facts game hand ledger search turns",
+    "engine/notation": "actions keys lines statements text",
+    "engine/checker": "deal ending facts hand ledger search turns",
 }
 
 
