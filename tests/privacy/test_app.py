@@ -1,6 +1,7 @@
 """No mark in the tape room, and nothing else in the app, lets out more than it says."""
 
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -99,6 +100,24 @@ def test_hearing_it_as_published_has_nothing_that_any_record_keeps_back(app, mar
     assert heard() == (True, True, True)
     write("other.rummy", "Audio: a.wav\n@0:10-0:20 Private\n")
     assert heard() == (False, False, True)
+
+
+def test_an_older_hearing_that_windows_holds_open_goes_the_next_time(app, marking, home, monkeypatch):
+    def hear(end):
+        assert app.client.get(app.ask("/tape/hear", {"start": 0, "end": end}, file="eve.rummy")["sound"]).data
+        return set(home.glob(".rummy/hearing/*.m4a"))
+
+    def unlink(path, *arguments, unlink=Path.unlink, **options):
+        if path in playing:
+            raise PermissionError(13, "The file is in use")
+        unlink(path, *arguments, **options)
+
+    marking(STORY)
+    playing = hear(5)
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "unlink", unlink)
+        assert hear(6) > playing
+    assert len(left := hear(7)) == 1 and left != playing
 
 
 def test_the_working_copy_the_bin_and_waiting_uploads_stay_off_the_site(app, marking, write, published):
