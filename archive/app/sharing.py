@@ -59,7 +59,7 @@ def make_shared() -> dict[str, Any]:
     def work(job: Job) -> dict[str, Any]:
         with _emptied_outbox(own) as outbox:
             shared = share(own.archive, record, story or None, outbox, job.progress, embed=embed)
-        snippet = shared.snippet(address or "https://YOUR-ADDRESS") if embed else ""
+        snippet = shared.snippet(address) if embed else ""
         own.handout = Handout("player" if embed else "file", shared.files, list(dict.fromkeys(shared.notices)), snippet)
         return _READY
 

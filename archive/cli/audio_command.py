@@ -28,6 +28,7 @@ from archive.errors import ArchiveError, shown
 from archive.store.folder import Archive
 from archive.store.media import find_media
 from archive.store.session import Session
+from archive.store.settings import SETTINGS_NAME
 from engine.notation.text import printable
 from engine.wording import counted, listed
 
@@ -81,7 +82,7 @@ def shift_command(file: Path, offset: float | None, scale: float) -> None:
       rummy audio shift audio/side-a.mp3 --offset -3.5
     """
     here = Archive.around(Path())
-    archive = here if (here.root / "rummy.toml").exists() or not file.exists() else Archive.around(file)
+    archive = here if (here.root / SETTINGS_NAME).exists() or not file.exists() else Archive.around(file)
     if finish_shift(archive):
         click.echo("An earlier shift was interrupted, and has now been finished. Nothing else was moved.")
         return

@@ -15,7 +15,7 @@ import click
 
 from archive.errors import ArchiveError
 from archive.store.folder import RECORD_ENDINGS, Archive, Survey, root_of, survey
-from archive.store.settings import Settings
+from archive.store.settings import SETTINGS_NAME, Settings
 from engine.notation.text import printable, width_of
 from engine.rules import Rules, RulesError, rules_named
 
@@ -116,7 +116,7 @@ class Records:
             for record in records:
                 # A folder of archives: each record goes by the settings nearest to it.
                 own_root = root_of(record.parent)
-                is_nested = own_root != archive.root and (own_root / "rummy.toml").exists()
+                is_nested = own_root != archive.root and (own_root / SETTINGS_NAME).exists()
                 yield record, self.archive_of(record) if is_nested else archive
 
     def archive_of(self, path: Path) -> Archive:

@@ -48,5 +48,5 @@ def command(record: Path, story: str | None, embed: bool, address: str | None, o
         click.echo(wrote)
         return
     tell(f"{wrote} Put them in one folder on the web, and paste this into the blog as HTML:")
-    click.echo(printable(shared.snippet(address or "https://YOUR-ADDRESS")))
+    click.echo(printable(shared.snippet(address)))
     tell("" if address else "Change YOUR-ADDRESS to that folder's, or give it with --address.")

@@ -36,9 +36,9 @@ class Shared(NamedTuple):
     title: str
     has_words: bool
 
-    def snippet(self, folder_address: str) -> str:
-        """Return what to paste into a blog, once the files are at an address."""
-        address = f"{folder_address.rstrip('/')}/{quote(self.files[0].name)}"
+    def snippet(self, folder_address: str | None) -> str:
+        """Return what to paste into a blog, once the files are at an address. With none, it has one to fill in."""
+        address = f"{(folder_address or 'https://YOUR-ADDRESS').rstrip('/')}/{quote(self.files[0].name)}"
         return frame_for(address, self.title, has_words=self.has_words)
 
 

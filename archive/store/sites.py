@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from archive.errors import ArchiveError, shown
+from archive.store.settings import SETTINGS_NAME
 
 SITE_MANIFEST = "rummy-site.txt"
 SITE_LOCK, SITE_WORKER = "lock.json", "lock-worker.js"
@@ -28,7 +29,7 @@ def is_built_site(folder: Path) -> bool:
     with suppress(OSError):
         if (folder / SITE_MANIFEST).exists() or is_locked_site(folder):
             return True
-        if (folder / "rummy.toml").exists() or (folder / ".rummy").is_dir():
+        if (folder / SETTINGS_NAME).exists() or (folder / ".rummy").is_dir():
             return False  # An archive with a site's files spilled into it.
         with (folder / "data" / "search.js").open("rb") as data:
             return data.read(20).startswith(b"rummy.provide(")
