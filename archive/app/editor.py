@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from archive import drafting
 from archive.app.desk import desk
 from archive.app.fields import field
 from archive.app.jobs import Job
-from archive.app.wording import link, page, sentence
+from archive.app.wording import in_app_words, link, page, sentence
 from archive.catalogue.reviews import Scope, review_game
 from archive.checking import check_record, problem_json
 from archive.errors import ArchiveError
@@ -29,6 +30,7 @@ from engine.problems import Problem
 
 routes = Blueprint("editor", __name__, url_prefix="/edit")
 _FEWEST_LINES_MISSED = 10
+_ON_LINE = re.compile(r"\bon line (\d{1,9})\b")
 
 
 def _session() -> Session:
@@ -94,7 +96,7 @@ def check() -> dict[str, Any]:
     table, lines = drafting.table_at(game, number), game.record.lines
     sides = game.record.timeline.sides
     return {
-        "problems": [_problem(problem) for problem in game.problems]
+        "problems": [_problem(game, problem) for problem in game.problems]
         if any(line.text.strip() for line in lines)
         else [],
         "table": table and table._asdict(),
@@ -105,8 +107,28 @@ def check() -> dict[str, Any]:
     }
 
 
-def _problem(problem: Problem) -> dict[str, Any]:
-    return problem_json(problem) | {"width": problem.width, "message": sentence(problem.message)}
+def _problem(game: Replay, problem: Problem) -> dict[str, Any]:
+    message = sentence(problem.message)
+    return problem_json(problem) | {
+        "width": problem.width,
+        "message": message,
+        "remedy": in_app_words(problem.remedy),
+        "inGrid": _in_grid(game, problem, message),
+    }
+
+
+def _in_grid(game: Replay, problem: Problem, message: str) -> dict[str, Any]:
+    """Return a problem's words for the grid, which has hands and players but no lines."""
+
+    def by_hand(found: re.Match[str]) -> str:
+        hand = game.hand_at(int(found[1]))
+        return f"in {hand.written.name}" if hand else found[0]
+
+    hand, players = game.hand_at(problem.line), list(dict.fromkeys(each.player for each in problem.disputes))
+    place = ", ".join([hand.written.name.capitalize(), *players]) if hand else "In the text"
+    message, *reasons = (_ON_LINE.sub(by_hand, words) for words in (message, *(fix.reason for fix in problem.fixes)))
+    box = f"{players[0]}, hand {hand.written.label}" if hand and players else ""
+    return {"place": place, "box": box, "message": message, "reasons": reasons}
 
 
 def _sheet(game: Replay) -> dict[str, Any]:

@@ -6,7 +6,8 @@ import { WIND, clock, playOrPause, resume, soundFor, wind } from "./sound.js";
 import * as cm from "./vendor/codemirror.js";
 
 /** @typedef {{ line: number, text: string, reason: string }} Fix */
-/** @typedef {{ severity: string, line: number, column: number, width: number, message: string, details: string[], remedy: string, fixes: Fix[] }} Problem */
+/** @typedef {{ place: string, box: string, message: string, reasons: string[] }} InGrid */
+/** @typedef {{ severity: string, line: number, column: number, width: number, message: string, details: string[], remedy: string, fixes: Fix[], inGrid: InGrid }} Problem */
 /** @typedef {{ hand: HandReplay, frame: number, line: number }} Table */
 /** @typedef {{ problems: Problem[], table: Table | null, sheet: import("./scores.js").Sheet | null, tapes: string[], side: number, photos: string[] }} Checked */
 
@@ -139,6 +140,9 @@ async function checkOnce(thorough) {
   dispatchEvent(new Event("checked"));
 }
 
+/** Lists the latest problems, in the words of the view that is shown. */
+let listProblems = () => {};
+
 /** @param {Problem[]} problems */
 function drawProblems(problems) {
   const { doc } = view.state;
@@ -160,16 +164,34 @@ function drawProblems(problems) {
     };
   })));
   const errors = problems.filter(({ severity }) => severity === "error").length;
-  const verdict = errors ? `${errors} to mend` : problems.length ? `No errors, and ${problems.length} to look at` : "Nothing is wrong";
+  const others = problems.length > errors ? `, and ${problems.length - errors} to look at` : "";
+  const verdict = errors ? `${errors} to mend${others}` : others ? `No errors${others}` : "Nothing is wrong";
   const heading = one("#verdict", HTMLElement);
   if (heading.textContent !== verdict) heading.textContent = verdict;
   heading.classList.toggle("is-right", !errors);
-  one("#problems", HTMLElement).replaceChildren(...problems.slice(0, MOST_PROBLEMS).map((problem) => element("li", { class: problem.severity },
-    element("button", { type: "button", class: "line", click: () => (showView("text"), goToLine(problem.line)) }, `Line ${Math.max(problem.line, 1)}`),
-    problem.message,
-    problem.fixes.map((fix) => element("button", { type: "button", class: "repair", click: () => repair(fix) },
-      fix.reason && `${fix.reason} `, fix.text ? [`Change line ${fix.line} to `, element("code", {}, fix.text)] : `Empty line ${fix.line}`)),
-    [...problem.details, ...problem.remedy.split("\n")].filter(Boolean).map((words) => element("p", {}, words)))));
+  listProblems = () => one("#problems", HTMLElement).replaceChildren(...problems.slice(0, MOST_PROBLEMS).map((problem) => listed(problem, repair)));
+  listProblems();
+}
+
+/** @param {Problem} problem @param {(fix: Fix) => void} repair */
+function listed(problem, repair) {
+  const grid = document.body.dataset.shows === "grid" ? problem.inGrid : null;
+  const toLine = () => (showView("text"), goToLine(problem.line));
+  const toBox = () => {
+    const box = all("#grid input:enabled").find((input) => input.ariaLabel === grid?.box);
+    if (box) box.focus();
+    else toLine();
+  };
+  const offer = (/** @type {Fix} */ fix, /** @type {number} */ at) => {
+    const change = fix.text ? [grid ? "Change it to " : `Change line ${fix.line} to `, element("code", {}, fix.text)] : grid ? "Take it out" : `Empty line ${fix.line}`;
+    return element("button", { type: "button", class: "repair", click: () => repair(fix) }, fix.reason && `${grid?.reasons[at] ?? fix.reason} `, change);
+  };
+  return element("li", { class: problem.severity },
+    element("button", { type: "button", class: "line", click: toBox }, grid?.place ?? `Line ${Math.max(problem.line, 1)}`),
+    (grid ?? problem).message,
+    problem.fixes.map(offer),
+    [...problem.details, ...problem.remedy.split("\n")].filter(Boolean).map((words) => element("p", {}, words)),
+    grid && problem.remedy && element("button", { type: "button", click: toLine }, "Show the line in the text"));
 }
 
 const drawGrid = scoreGrid(rewrite);
@@ -297,6 +319,7 @@ function showView(name) {
   one("#grid", HTMLElement).hidden = name !== "grid";
   one("#text", HTMLElement).hidden = name === "grid";
   document.body.dataset.shows = name;
+  listProblems();
   history.replaceState(null, "", link("/edit", name === "grid" ? { file, view: name } : { file }));
 }
 

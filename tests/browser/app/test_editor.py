@@ -1,5 +1,7 @@
 """The editor helps with typing, and loses none of it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -107,3 +109,15 @@ def test_running_totals_that_were_typed_as_scores_are_noticed_and_taken_as_total
     button("Take them as running totals").click()
     expect(page.locator("#grid tfoot")).to_have_text("Total10090")
     eventually(page, lambda: "Total: Mom 60, Dad 85" in record.read_text() and "Score" not in record.read_text())
+
+
+def test_the_grid_tells_of_hands_and_players_and_the_text_of_lines(page, editing, button):
+    editing(HEADER + "Hand 1\nScore: 43, 60\nHand 2\nScore: 20, 30\nTotal: Mom 63, Dad 95\n", "&view=grid")
+    expect(page.locator("#problems .repair")).to_contain_text("Should the 95 in hand 2 be 90?")
+    expect(page.locator("#problems .line")).to_have_text(["Hand 1", "Hand 2, Dad"])
+    expect(page.locator("#problems")).not_to_contain_text(re.compile(r"line \d", re.IGNORECASE))
+    expect(page.locator("#verdict")).to_have_text("1 to mend, and 1 to look at")
+    button("Hand 2, Dad").click()
+    expect(page.get_by_label("Dad, hand 2", exact=True)).to_be_focused()
+    button("Show the line in the text").click()
+    expect(page.locator("#problems .line")).to_have_text(["Line 4", "Line 7"])
