@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 from flask import Blueprint, Response, request, send_file, send_from_directory
@@ -18,7 +19,7 @@ from archive.audio.copies import working_copy
 from archive.audio.corrections import rename_speaker
 from archive.audio.marking import STRETCHES, Marking, can_be_stamped, kind_of_stretch, words_in
 from archive.audio.tapes import source_for
-from archive.errors import ArchiveError
+from archive.errors import ArchiveError, missing_extra
 from archive.publish.hearing import as_published
 from archive.publish.redaction import naming_aloud
 from archive.store.media import find_media
@@ -63,6 +64,7 @@ def room() -> Response:
     query = {"file": request.args["file"], "side": side.number, "tape": side.file}
     transcribing = desk().jobs.going_on(("transcribe", session.path, side.file))
     setup = {"query": link("", **query), "closes": desk().marking is not None, "job": transcribing and transcribing.id}
+    setup["cannotTranscribe"] = "" if find_spec("faster_whisper") else sentence(str(missing_extra("transcribing")))
     return page("tape.html", record=session.record, side=side, file=query["file"], setup=setup, models=_MODELS)
 
 

@@ -15,8 +15,8 @@ import { clock, play } from "./sound.js";
  */
 /** @typedef {Marks & { refusal?: string, told: string, added?: number, unstamped?: number, bleeped?: [number, number] }} Marked */
 
-/** @type {{ query: string, closes: boolean, job: string | null }} */
-export const { query, closes, job } = setup();
+/** @type {{ query: string, closes: boolean, job: string | null, cannotTranscribe: string }} */
+export const { query, closes, job, cannotTranscribe } = setup();
 export const player = one("#tape", HTMLAudioElement);
 /** @type {Record<string, string>} */
 export const KINDS = { story: "Story", private: "Private", bleep: "Bleep", skip: "Skip" };

@@ -1,6 +1,6 @@
 // The tape room's questions. The tape waits while one is open, so that nothing private goes by unmarked.
 import { all, ask, complain, element, finished, one, why } from "./app.js";
-import { KINDS, inOrder, listen, look, mark, markInOrder, numbered, player, query, room, tell, times } from "./marks.js";
+import { KINDS, cannotTranscribe, inOrder, listen, look, mark, markInOrder, numbered, player, query, room, tell, times } from "./marks.js";
 import { clock, play, secondsIn } from "./sound.js";
 
 /** @typedef {import("./marks.js").Line} Line */
@@ -150,6 +150,10 @@ export async function hear(what) {
 }
 
 export function transcribe() {
+  if (cannotTranscribe) {
+    const lines = cannotTranscribe.split("\n").map((line) => element(line.startsWith(" ") ? "pre" : "p", {}, line.trim()));
+    return void notice("Transcribe the tape", lines, element("p", {}, closing("Done")));
+  }
   showForm("#transcribing", "Transcribe the tape", {}, async (values) => {
     work("transcribe", values).then(transcribed);
     return "";

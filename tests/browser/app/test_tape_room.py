@@ -1,5 +1,6 @@
 """Marking a tape by keys and by dragging. Each mark lands where it was meant, or the page says that it did not."""
 
+import os
 from urllib.parse import urljoin
 
 import pytest
@@ -171,3 +172,13 @@ def test_a_whole_story_is_made_private_and_uncovering_it_asks(page, marking, but
     page.wait_for_timeout(700)
     button("Make it public again: Story").click()
     expect(page.locator("dialog[open]")).to_contain_text("The hat")
+
+
+def test_transcribe_says_that_its_extra_is_missing_before_it_asks_anything(page, marking, button, write, monkeypatch):
+    hiding = write(".python/sitecustomize.py", "import sys\nsys.modules['faster_whisper'] = None\n")
+    monkeypatch.setenv("PYTHONPATH", str(hiding.parent), prepend=os.pathsep)
+    marking()
+    button("Transcribe the tape").click()
+    expect(page.get_by_role("dialog")).to_contain_text("not installed")
+    expect(page.get_by_role("dialog").locator("pre")).to_contain_text("uv tool install")
+    expect(page.get_by_label("How carefully")).to_be_hidden()
