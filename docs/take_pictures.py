@@ -117,7 +117,7 @@ def tapes(page: Page) -> None:
 def sharing(page: Page) -> None:
     press(page, "Publish", "Build the site")
     expect(page.locator("main")).to_contain_text("The site is up to date")
-    withheld = page.locator("h2:text('What is withheld') + ul li").nth(1)
+    withheld = page.locator("h2:text('What is withheld') + ul > li").first
     save("publish", page.get_by_role("button", name="Build the site"), withheld, margin=8)
     page.get_by_text("Lock the site with").click()
     press(page, "Lock and build the site")

@@ -12,6 +12,7 @@ from archive.app import adding, editor, publishing, settings_forms, sharing, she
 from archive.app.desk import BrokenSettings, Desk, NotYet, desk
 from archive.app.guard import guard
 from archive.app.preview import MEDIA_TYPES
+from archive.app.titles import title_of, with_titles
 from archive.app.wording import CHOICE_LABELS, in_app_words, link, name_within, page, sentence, what_went_wrong
 from archive.errors import ArchiveError
 from archive.pages.theme import clock, data, figure
@@ -32,6 +33,7 @@ def create_app(own: Desk) -> Flask:
     app.jinja_env.filters |= {
         "sentence": sentence, "in_app_words": in_app_words, "counted": counted, "listed": listed, "figure": figure,
         "clock": clock, "data": data, "within": lambda file: name_within(own.root, file),
+        "title_of": title_of, "with_titles": with_titles,
     }  # fmt: skip
     app.jinja_env.globals |= {"link": link, "desk": own, "labels": CHOICE_LABELS, "take_news": _take_news}
     app.jinja_env.tests["record"] = lambda name: name.lower().endswith(RECORD_ENDINGS)
@@ -68,7 +70,7 @@ def _job(job_id: str) -> dict[str, Any]:
         return {"result": {}}
     job.is_cancelled |= request.method == "POST" and not job.ended_at
     if not job.has_ended(0.3):
-        return {"label": "Stopping" if job.is_cancelled else job.label, "share": job.share}
+        return {"label": "Stopping" if job.is_cancelled else in_app_words(job.label), "share": job.share}
     if job.error is not None:
         return {"error": sentence(job.error)}
     return {"result": job.result if isinstance(job.result, dict) else {}}

@@ -13,6 +13,7 @@ from flask import current_app
 
 from archive.app.jobs import Job, Jobs
 from archive.app.preview import LivePreview
+from archive.app.wording import in_app_words
 from archive.errors import ArchiveError, Notice
 from archive.publish.lock import Keys
 from archive.store.caches import digest_of_text
@@ -53,7 +54,7 @@ class Desk:
         self.id = digest_of_text(str(root))
         self.secret = secrets.token_urlsafe(24)
         self.jobs = Jobs()
-        self.preview = LivePreview(root, self.site, quotes_records=True)
+        self.preview = LivePreview(root, self.site, quotes_records=True, worded=in_app_words)
         self.closed = threading.Event()
         self.news: list[str] = []  # for the next page to show
         self.handout: Handout | None = None

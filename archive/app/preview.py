@@ -30,9 +30,12 @@ _QUOTED = re.compile(r"(?<!\w)'.*'(?!\w)")
 
 
 class LivePreview:
-    def __init__(self, folder: Path | None, site: Path, *, quotes_records: bool) -> None:
+    def __init__(
+        self, folder: Path | None, site: Path, *, quotes_records: bool, worded: Callable[[str], str] = str
+    ) -> None:
         """Only a preview that is behind a secret `quotes_records` in its messages, since they may be private."""
         self.folder, self._site, self.quotes_records = folder, site, quotes_records
+        self._worded = worded
         self.notices: list[Notice] = []
         self._failure = ""
         self._builds = 0
@@ -80,10 +83,11 @@ class LivePreview:
         def told(notice: Notice) -> str:
             place = f"{shown(Path(notice.file))}{f', line {notice.line}' * bool(notice.line)}: " * bool(notice.file)
             message = notice.message if self.quotes_records else _QUOTED.sub("'…'", notice.message)
-            return f"{place}{message}. {notice.remedy if notice.severity == 'error' else ''}".strip()
+            remedy = notice.remedy if notice.severity == "error" else ""
+            return f"{place}{self._worded(message)}. {self._worded(remedy)}".strip()
 
         faults = [told(notice) for notice in self.notices if notice.severity != "note"]
-        failure = self._failure * self.has_failed
+        failure = self._worded(self._failure) * self.has_failed
         return {"builds": self._builds, "isBuilding": self._is_building, "failure": failure, "faults": faults}
 
     def respond(self, request: Request, name: str) -> Response:

@@ -10,6 +10,8 @@ from flask import Blueprint, Response, request
 
 from archive.app.desk import Desk, desk
 from archive.app.jobs import Cancelled, Job
+from archive.app.outgoing import Outgoing, outgoing
+from archive.app.titles import title_of
 from archive.app.wording import page, what_went_wrong
 from archive.catalogue.index import Filters, find_games
 from archive.errors import Advice, ArchiveError, shown
@@ -33,9 +35,10 @@ _BUILD, _LOCK = "build", "lock"
 _DONE = {"go": "/publish"}
 
 
-def _preview_with_errors(archive: Archive) -> Preview:
-    found = preview(make_plan(archive))
-    return found._replace(notices=[*found.notices, *errors_in(archive, find_games(archive, Filters()).everything)])
+def _preview_with_errors(archive: Archive) -> tuple[Preview, list[Outgoing]]:
+    found = preview(plan := make_plan(archive))
+    errors = errors_in(archive, find_games(archive, Filters()).everything)
+    return found._replace(notices=[*found.notices, *errors]), outgoing(plan, found)
 
 
 def _to_share(archive: Archive, found: Preview) -> list[tuple[str, str]]:
@@ -43,7 +46,7 @@ def _to_share(archive: Archive, found: Preview) -> list[tuple[str, str]]:
     published, choices = {item.file for item in found.items if item.published}, []
     for game in find_games(archive, Filters()).everything[::-1]:
         if shown(path := archive.root / game.file) in published:
-            name = game.title or game.date or game.file
+            name = title_of(path)
             stories = read_record(path).timeline.stories if requests_of(path).stories else ()
             choices += [(f"{game.file}|{story.title}", f"The story “{story.title}”, from {name}") for story in stories]
             choices.append((game.file, f"All of {name}"))
@@ -53,7 +56,8 @@ def _to_share(archive: Archive, found: Preview) -> list[tuple[str, str]]:
 @routes.get("/publish")
 def publish() -> Response:
     own, archive = desk(), desk().archive
-    found = own.worked_out("plan", "Working out what would be published", lambda _: _preview_with_errors(archive))
+    label = "Working out what would be published"
+    found, files = own.worked_out("plan", label, lambda _: _preview_with_errors(archive))
     state, is_under_lock = state_of_site(archive, own.site), is_locked(archive, own.site)
     is_half_locked = is_under_lock != is_locked_site(own.site)
     state = "old" if state == "current" and (own.preview.has_failed or is_half_locked) else state
@@ -61,8 +65,9 @@ def publish() -> Response:
     notices = [*found.notices, *(each for each in from_build if not (each.line and each.severity == "error"))]
     return page(
         "publish.html",
-        found=found,
-        notices=list(dict.fromkeys(notices)),
+        files=files,
+        hidden_names=found.hidden_names,
+        notices=sorted(dict.fromkeys(notices), key=lambda notice: notice.severity == "note"),
         state=state,
         job=own.jobs.going_on(_BUILD) or own.jobs.going_on(_LOCK),
         is_locked=is_under_lock,

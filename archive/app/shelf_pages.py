@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request
 
 from archive.app.adding import LARGEST_UPLOAD
 from archive.app.desk import desk
+from archive.app.titles import title_of
 from archive.app.wording import link, page
 from archive.arrivals import new_record
 from archive.errors import ArchiveError
@@ -64,6 +65,7 @@ def start_game() -> dict[str, Any]:
 def remove() -> dict[str, Any]:
     own, name = desk(), request.form["file"]
     archive, path = own.archive, own.inside(name)
+    title = title_of(path) or name
 
     def work(_job: object) -> dict[str, Any]:
         if path in archive.records():
@@ -72,7 +74,7 @@ def remove() -> dict[str, Any]:
             move_to_bin(own.root, path)
         else:
             raise ArchiveError("only a record, or a tape that no record uses, can be moved to the bin")
-        own.news.append(f"{name} is in the bin. It stays on the site until you publish again.")
+        own.news.append(f"“{title}” is in the bin. It stays on the site until you publish again.")
         return {"go": "/"}
 
     return own.in_background(("remove", name), "Moving it to the bin", work)
@@ -92,5 +94,5 @@ def read_in_bin() -> Response:
 @routes.post("/bin")
 def put_back() -> dict[str, Any]:
     path = restore(desk().root, request.form["id"])
-    desk().news.append(f"{path.relative_to(desk().root).as_posix()} is back.")
+    desk().news.append(f"“{title_of(path) or path.relative_to(desk().root).as_posix()}” is back.")
     return {"go": "/"}

@@ -164,5 +164,5 @@ def test_an_answer_is_kept_when_a_sheet_is_read_another_way(started):
 
 
 def test_a_wrong_score_is_told_before_the_site_is_built(started, write):
-    write("eve.rummy", "Players: Mom, Dad\nHand 1\nScore: Mom 5, Dad 10\nTotal: Mom 50, Dad 10\n")
-    assert "eve.rummy, line 4" in started.read("/publish")
+    write("eve.rummy", "Title: Eve\nPlayers: Mom, Dad\nHand 1\nScore: Mom 5, Dad 10\nTotal: Mom 50, Dad 10\n")
+    assert "Eve, line 5" in started.read("/publish")
