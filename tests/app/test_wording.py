@@ -1,11 +1,14 @@
 """What the library says for a terminal reaches the app's user in plain words."""
 
+import ast
 import re
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from archive.app import wording
 from archive.app.wording import sentence
 from archive.audio.whisper import load_model
 from archive.errors import ArchiveError, missing_extra
@@ -18,6 +21,17 @@ GAME = "Rules: dirty-dora\nPlayers: {}\nHand 1\nScore: 5, 10\n"
 def family(app, write):
     write("rummy.toml", 'title = "Us"\n[people]\n"Walter" = ["Dad"]\n"Opall" = []\n')
     return app
+
+
+def test_every_rewording_is_of_something_that_is_still_said():
+    root = Path(wording.__file__).parents[2]
+    sources = (path for part in ("archive", "engine") for path in (root / part).rglob("*.py"))
+    trees = (ast.parse(path.read_text("utf-8")) for path in sources if not path.samefile(wording.__file__))
+    said = "\n".join(str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    for pattern in wording._REWORDINGS:
+        # Messages are put together from pieces, so one of a pattern's longer runs of words has to be enough.
+        runs = sorted(re.findall(r"(?<!\\)\b[A-Za-z][A-Za-z ]*[a-z]\b(?!\?)", pattern), key=len)
+        assert any(run in said for run in runs[-2:] if " " in run or run == runs[-1]), pattern
 
 
 def test_a_missing_extra_gives_one_line_to_paste():
