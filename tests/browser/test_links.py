@@ -50,6 +50,15 @@ def test_the_address_follows_auto_play_and_can_be_copied(page, visit):
     assert page.evaluate("navigator.clipboard.readText()").endswith("games/game.html#h1-t4")
 
 
+def test_a_link_is_followed_though_the_address_was_about_to_be_written(page, visit):
+    page.context.grant_permissions(["clipboard-write"])
+    visit("games/game.html#h1-t2", game=HEADER + LATER)
+    # Copying writes the address at once, as its timer may, before the page has been told of the new one.
+    page.get_by_role("button", name="Copy link").evaluate("button => { location.hash = '#h1-t4'; button.click(); }")
+    expect(page.locator("li.now")).to_have_id("h1-t4")
+    expect(page).to_have_url(re.compile("#h1-t4$"))
+
+
 def test_with_no_clipboard_the_link_is_shown(page, visit):
     page.add_init_script("delete Navigator.prototype.clipboard; window.prompt = (_, link) => { window.shown = link; }")
     visit("games/game.html#h1-t2", game=HEADER)

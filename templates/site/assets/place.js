@@ -30,6 +30,7 @@
   let reached;
   let addressTimer = 0;
   let addressedAt = 0;
+  let knownHash = "";
 
   /** A story's line has a time in the story's own sound, and another on the tape. @param {HTMLElement} link @returns {Cue[]} */
   function cuesOf(link) {
@@ -132,10 +133,12 @@
   function writeAddress() {
     clearTimeout(addressTimer);
     [addressTimer, addressedAt] = [0, performance.now()];
+    if (location.hash !== knownHash) return;  // A link has been followed, and its event is still to come.
     const [hash, isByTape] = [`#${anchor()}`, where.cause === "tape" || where.cause === "seek"];
     if (where.cause === "start" || hash === "#" || (hash === location.hash && where.playing)) return;
     try {
       history.replaceState(isByTape ? { sound: where.tape?.sound, time: where.time } : null, "", hash);
+      knownHash = location.hash;
     } catch {
       addressTimer = setTimeout(writeAddress, 10 * ADDRESS_MILLISECONDS);  // Safari has had enough for now.
     }
@@ -143,7 +146,7 @@
 
   function followLink() {
     clearTimeout(addressTimer);
-    addressTimer = 0;
+    [addressTimer, knownHash] = [0, location.hash];
     const name = location.hash.slice(1);
     const [, seconds, number = "1", goesOn] = /^at(\d+(?:\.\d)?)(?:-(\d+))?(-on)?$/.exec(name) ?? [];
     const [, hand, move] = /^h(\d+)(?:-m(\d+))?/.exec(name) ?? [];
