@@ -17,13 +17,13 @@ from engine.notation.times import spell_time
 from engine.privacy.marks import Reason
 
 
-class Part(NamedTuple):
+class Piece(NamedTuple):
     words: str
     line: int = 0
 
 
 class KeptBack(NamedTuple):
-    parts: list[Part]
+    parts: list[Piece]
     why: str
 
 
@@ -46,8 +46,8 @@ def outgoing(plan: Plan, found: Preview) -> list[Outgoing]:
 
     def kept_back(item: Item) -> list[KeptBack]:
         if not item.published:
-            return [KeptBack([Part("All of it", item.line)], item.detail)]
-        silences = [KeptBack([Part(f"The sound from {each.what}")], each.why) for each in omissions[item.file]]
+            return [KeptBack([Piece("All of it", item.line)], item.detail)]
+        silences = [KeptBack([Piece(f"The sound from {each.what}")], each.why) for each in omissions[item.file]]
         return list(_lines_kept_back(item.withheld)) if item.withheld else silences
 
     return [Outgoing(item, kept_back(item), *sides.get(item.file, (None, 0))) for item in found.items]
@@ -55,9 +55,9 @@ def outgoing(plan: Plan, found: Preview) -> list[Outgoing]:
 
 def _lines_kept_back(withheld: Sequence[tuple[Line, Reason]]) -> Iterator[KeptBack]:
     if any(reason is Reason.IN_GAME for _, reason in withheld):
-        yield KeptBack([Part("Its rules, its list of players, and all of its play and scores")], Reason.IN_GAME.value)
+        yield KeptBack([Piece("Its rules, its list of players, and all of its play and scores")], Reason.IN_GAME.value)
     for reason, run in groupby((pair for pair in withheld if pair[1] is not Reason.IN_GAME), key=lambda pair: pair[1]):
-        yield KeptBack([Part(_in_words(line), line.number) for line, _ in run], reason.value)
+        yield KeptBack([Piece(_in_words(line), line.number) for line, _ in run], reason.value)
 
 
 def _in_words(line: Line) -> str:
