@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
+from math import inf
 from pathlib import Path
 from time import process_time
 from typing import NamedTuple
@@ -24,7 +25,8 @@ from benchmarks._processes import PASSPHRASE, cpu_of_children
 
 _MOST_GROWTH = 15
 _VERY_SMALL = 3
-_ROUNDS = 2
+_FEWEST_ROUNDS = 2
+_MOST_ROUNDS = 5  # for a command that looks too steep
 
 _PIPED = "record new.rummy < game.rummy"
 _OF_A_RECORD = "check", "fmt", "show game.rummy", "note game.rummy Later", "share game.rummy", _PIPED
@@ -105,22 +107,29 @@ def _cpu_seconds(growing: Growing, commands: str, n: int) -> float:
         return used() - started
 
 
-def _after_start_up(growing: Growing, commands: str, n: int) -> float:
+def _after_start_up(growing: Growing, commands: str, n: int) -> tuple[float, float]:
+    """The time for a very small input, and for one that is larger by `n`."""
     os.environ["RUMMY_PASSPHRASE"] = PASSPHRASE
     with patch("archive.publish.build.usable_cores", return_value=1):
         _cpu_seconds(growing, commands, _VERY_SMALL)
-        least = _cpu_seconds(growing, commands, _VERY_SMALL)
-        return _cpu_seconds(growing, commands, _VERY_SMALL + n) - least
+        return _cpu_seconds(growing, commands, _VERY_SMALL), _cpu_seconds(growing, commands, _VERY_SMALL + n)
 
 
-def _rows(growing: Growing) -> Iterator[tuple[str, float, float]]:
-    for commands in growing.commands:
-        with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
-            small, large = (
-                min(fresh.submit(_after_start_up, growing, commands, n).result() for _ in range(_ROUNDS))
-                for n in (growing.n, 10 * growing.n)
-            )
-        yield commands, small, large
+def _added_seconds(growing: Growing, commands: str) -> tuple[float, float]:
+    """What the input adds, and ten times the input. Noise only slows, so each time is the least of its rounds."""
+    least = small = large = inf
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        for rounds in range(1, _MOST_ROUNDS + 1):
+            before_small, with_small = fresh.submit(_after_start_up, growing, commands, growing.n).result()
+            before_large, with_large = fresh.submit(_after_start_up, growing, commands, 10 * growing.n).result()
+            least, small, large = min(least, before_small, before_large), min(small, with_small), min(large, with_large)
+            if rounds >= _FEWEST_ROUNDS and _growth(small - least, large - least) <= _MOST_GROWTH:
+                break
+    return small - least, large - least
+
+
+def _growth(small: float, large: float) -> float:
+    return large / small if small > 0 else inf
 
 
 def main() -> None:
@@ -129,8 +138,9 @@ def main() -> None:
     for growing in _GROWING:
         if not chosen or growing.make.__name__ in chosen.split(","):
             print(f"{growing.make.__name__.replace('_', ' ')}: {growing.n:,} and {10 * growing.n:,}")
-            for commands, small, large in _rows(growing):
-                growths.append(growth := large / small)
+            for commands in growing.commands:
+                small, large = _added_seconds(growing, commands)
+                growths.append(growth := _growth(small, large))
                 verdict = "  TOO STEEP" * (growth > _MOST_GROWTH)
                 print(f"  {small:7.3f} s {large:7.3f} s {growth:5.1f}x  {commands}{verdict}", flush=True)
     steep = sum(growth > _MOST_GROWTH for growth in growths)
