@@ -226,6 +226,7 @@ class Hider:
     def __init__(self, names: Iterable[str] = ()) -> None:
         names = list(names)
         self._words = dict.fromkeys(word for name in names for word in words_of_name(name))
+        self._unspaced = list(filter(is_unspaced, self._words))
         keys = dict.fromkeys([*(" ".join(plain_words(name)) for name in names), *self._words])
         letters = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
         self._labels = {key: f"[hidden {letter}]" for key, letter in zip(keys, letters, strict=False)}
@@ -297,7 +298,7 @@ class Hider:
         if not self._words:
             return text
         hidden = normal = unicodedata.normalize("NFC", text)
-        for name in filter(is_unspaced, self._words):
+        for name in self._unspaced:
             hidden = hidden.replace(unicodedata.normalize("NFC", name), self._labels[name] if is_person else HIDDEN)
         hidden = _WORD.sub(hide, hidden)
         return text if hidden == normal else hidden

@@ -15,16 +15,17 @@ from archive.store.folder import Archive
 from archive.store.records import RecordFile
 from archive.store.session import Session
 from engine.notation.timeline import merged, near, touches, without
+from engine.privacy import names
 
 HEADER = "Rules: hillbilly\nHouse: target = none\n"
 
 
 def passing_through(players):
     """Player N sits in hands N-1 and N, and scores 5N in each."""
-    names = [f"P{number}x" for number in range(1, players + 1)]
+    people = [f"P{number}x" for number in range(1, players + 1)]
     return HEADER + "".join(
         f"Players: {one}, {other}\nHand\nScore: {one} {5 * number}, {other} {5 * number + 5}\n"
-        for number, (one, other) in enumerate(pairwise(names), 1)
+        for number, (one, other) in enumerate(pairwise(people), 1)
     )
 
 
@@ -92,6 +93,14 @@ def test_in_a_crowd_only_those_who_shared_a_hand_have_met(rummy, write, players,
     write("game.rummy", passing_through(players))
     (stats,) = json.loads(rummy("stats", "--json").stdout)["rule_sets"]
     assert len(stats["head_to_head"]) == 2 * pairs
+
+
+def test_hidden_names_are_not_looked_over_again_for_each_line(monkeypatch):
+    looks, is_unspaced = [], names.is_unspaced
+    monkeypatch.setattr(names, "is_unspaced", lambda word: looks.append(word) or is_unspaced(word))
+    hider = names.Hider([*(f"P{number}x" for number in range(99)), "花子"])
+    assert {hider.text(f"P{number}x と花子さん") for number in range(99)} == {"[…] と[…]さん"}
+    assert len(looks) == 100
 
 
 def test_searching_merged_stretches_by_halving_misses_none():
