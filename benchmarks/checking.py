@@ -8,9 +8,9 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout, suppress
-from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
 from time import process_time
 
 import chess
@@ -62,8 +62,7 @@ def _seconds_to_check(folder: str) -> float:
     return process_time() - started
 
 
-def _actions_per_second(rounds: list[list[str]]) -> float:
-    texts = rounds.pop()
+def _actions_per_second(texts: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         for number, text in enumerate(texts):
             Path(folder, f"{number}.rummy").write_text(text, "utf-8")
@@ -88,10 +87,11 @@ def main() -> None:
             [hidden(text, HIDINGS["onlooker"], 0) for text in _games(name, f"onlooker {number}")]
             for number in range(_ROUNDS)
         ]
-        rates = [partial(_actions_per_second, rounds) for rounds in (known, watched)]
-        theirs, *ours = side_by_side([peer, *rates], _ROUNDS)
-        for kind, rate in zip(("every card known", "as an onlooker"), ours, strict=True):
-            print(f"{name}, {kind}: {rate:,.0f} actions a second, {rate / theirs:.2f}x python-chess ({theirs:,.0f})")
+        for kind, rounds in (("every card known", known), ("as an onlooker", watched)):
+            # A machine's speed can jump between rounds, so each round has a ratio of its own.
+            rates = [(_actions_per_second(texts), peer()) for texts in rounds]
+            rate, ratio = median(ours for ours, _ in rates), median(ours / theirs for ours, theirs in rates)
+            print(f"{name}, {kind}: {rate:,.0f} actions a second, {ratio:.2f}x python-chess")
     with tempfile.TemporaryDirectory() as folder:
         game = Path(folder, "game.rummy")
         game.write_text(simulate(BUILT_IN["hillbilly"], 4, 1), "utf-8")
