@@ -69,6 +69,7 @@ class Trial:
         files = {f"bin: {each.file.read_bytes()}": b"" for each in bin_contents(self.home)}
         for path, content in self._everything().items():
             name = path.relative_to(self.home).as_posix().removeprefix(".rummy/uploads/0123abcd/")
+            name = name.replace(".rummy/outbox/", "out/")
             if name.startswith(PUBLISHED) or not (name.startswith(".") or path.name.startswith(".")):
                 files[name] = _unzipped(path) if name.endswith(".zip") else content
                 files |= {f"{name} can be run": b""} if path.stat().st_mode & 0o100 else {}

@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable
 from io import BytesIO
 from typing import NamedTuple
+from unittest.mock import patch
 
 from PIL import Image
 
 from archive.app.wording import link
+from archive.audio.labels import Label
 from archive.audio.skips import Suggestion, add_skip
 from archive.errors import ArchiveError
 from archive.store.bin import bin_contents
@@ -112,6 +114,11 @@ def _skip(family):
         return str(error)
 
 
+def _transcribe(family):
+    with patch("archive.cli.audio_labels.draft_transcript", return_value=[Label((1, 2), "Whose deal is it?")]):
+        return command("audio transcribe talk.rummy")(family)
+
+
 def _settings_as_text(family):
     version = digest_of_text(*(family.home / "rummy.toml").read_text().splitlines())
     return form("/settings/text", version=version, text='title = "Typed out"')(family)
@@ -142,6 +149,7 @@ class Writer(NamedTuple):
 
 _BUILD, _LOCK = command("build"), command("build --lock", PASSPHRASE)
 _SHARE = command("share talk.rummy --story creek --embed -o out/creek.html")
+_OUTBOX = form("/publish/share", what="talk.rummy|creek")
 _PAD, _ZIP = command("pad -o pad --names"), command("build --zip out/site.zip")
 _REMOVE, _OVERRULE = form("/remove", file="c.rummy"), typing("Title: Mine\n", isOverruling=True)
 
@@ -165,6 +173,7 @@ WRITERS = {
     "labels out": Writer(command("audio labels export talk.rummy -o track.txt")),
     "corrected transcript": Writer(command("audio labels import talk.rummy ../in/corrected.txt")),
     "speaker": Writer(command("audio rename talk.rummy Dad Walter")),
+    "draft transcript": Writer(_transcribe),
     "skip": Writer(_skip),
     "checksums": Writer(command("audio verify")),
     "clip": Writer(command("audio clip talk.rummy --story creek -o creek.mp3")),
@@ -175,6 +184,9 @@ WRITERS = {
     "invitations": Writer(command("invite https://example.org", PASSPHRASE), (_LOCK,)),
     "shared story": Writer(_SHARE, (_SHARE, _withdraw_the_secret)),
     "pad alone": Writer(_PAD, (_seat_a_player, _PAD, _hide_a_player)),
+    "app: welcome": Writer(form("/start", family="Miller", rules="hillbilly", shortcut="on")),
+    "app: a story to hand over": Writer(_OUTBOX, (_OUTBOX, _withdraw_the_secret)),
+    "app: the site to hand over": Writer(form("/publish/zip"), (_BUILD,)),
     "app: new game": Writer(form("/new", Title="Tonight", Players="Ann, Bo", Rules="hillbilly")),
     "app: save": Writer(typing("Title: Mine\n")),
     "app: overrule": Writer(_OVERRULE),
